@@ -1,0 +1,160 @@
+// The FFT of a real frame and its inverse, with the window and the output format fused in.
+#pragma once
+
+#include "kernels/fft.h"
+
+namespace pv::PV_ISA {
+
+// Even samples as real parts and odd samples as imaginary parts.
+template <class S, class T>
+struct WindowedRows {
+  const S* frame;
+  const T* window;
+  Index columns;
+  Complex<Vec<T>> operator()(Index row) const {
+    const Complex<Vec<T>> x = load_interleaved<T>(frame + 2 * row * columns);
+    const Complex<Vec<T>> w = WorkRows<T>{window}(row);
+    return {x.re * w.re, x.im * w.im};
+  }
+};
+
+// Leaves the complex transform of the frame in the two planes of `scratch`.
+template <class S, class T>
+void transform_frame(const RealFftView<T>& plan, const S* frame, const T* window, T* scratch) {
+  constexpr int L = kLanes<T>;
+  const FftView<T>& inner = plan.fft;
+  T *re = scratch, *im = scratch + inner.plane_size;
+  if (plan.packed && !inner.chirp_re) {
+    const WindowedRows<S, T> read{frame, window, inner.smooth.columns};
+    smooth_fft(inner.smooth, read, re, im, im + inner.plane_size);
+  } else {
+    const WindowedRows<S, T> read{frame, window, L};
+    for (Index i = 0; i < inner.size; i += L) {
+      if (plan.packed) store(re + i, im + i, read(i / L));
+      else store(re + i, im + i, {load_as<T>(frame + i) * load(window + i), Vec<T>{}});
+    }
+    fft(inner, re, im, re, im, scratch);
+  }
+  re[inner.size] = re[0];
+  im[inner.size] = im[0];
+}
+
+template <class V>
+struct MirroredBins {
+  Complex<V> low, high;  // bins k, k + 1, ... and half - k, half - k - 1, ...
+};
+
+// Separates the spectra of the even and the odd samples and joins them into the real frame's,
+// or the reverse. The factor of 1/2 is in the window.
+template <bool Inverse, class T>
+PV_INLINE MirroredBins<Vec<T>> untangle(const RealFftView<T>& plan, const T* re, const T* im,
+                                        Index k) {
+  const Index mirror = plan.fft.size - k - (kLanes<T> - 1);
+  const Complex<Vec<T>> a = load(re + k, im + k);
+  const Complex<Vec<T>> b{reverse(load(re + mirror)), -reverse(load(im + mirror))};
+  Complex<Vec<T>> twiddle = load(plan.untangle_re + k, plan.untangle_im + k);
+  if constexpr (Inverse) twiddle.im = -twiddle.im;
+  const Complex<Vec<T>> even = a + b, odd = (a - b) * twiddle;
+  return {even + odd, {even.re - odd.re, odd.im - even.im}};
+}
+
+// Calls emit(first bin, values, order) for every bin; order(v) puts a vector in ascending order.
+template <bool Inverse, class T, class Emit>
+PV_FLATTEN void emit_bins(const RealFftView<T>& view, const T* re, const T* im, const Emit emit) {
+  constexpr int L = kLanes<T>;
+  const RealFftView<T> plan = view;  // a local copy, which the stores cannot alias
+  const auto ascending = [](Vec<T> values) { return values; };
+  const auto descending = [](Vec<T> values) { return reverse(values); };
+  if (!plan.packed) {
+    for (Index k = 0; 2 * k <= plan.size; k += L) emit(k, load(re + k, im + k), ascending);
+    return;
+  }
+  for (Index k = 0; 2 * k <= plan.fft.size; k += L) {
+    const MirroredBins<Vec<T>> bins = untangle<Inverse>(plan, re, im, k);
+    emit(plan.fft.size - k - (L - 1), bins.high, descending);
+    emit(k, bins.low, ascending);
+  }
+}
+
+template <class S, class T, class Emit>
+PV_INLINE void real_fft(const RealFftView<T>& plan, const S* frame, const T* window, T* scratch,
+                        const Emit& emit) {
+  transform_frame(plan, frame, window, scratch);
+  emit_bins<false>(plan, scratch, scratch + plan.fft.plane_size, emit);
+}
+
+template <class S, class T>
+void power_spectrum(const RealFftView<T>& plan, const S* frame, const T* window, S* row,
+                    T* scratch) {
+  real_fft(plan, frame, window, scratch, [row](Index k, Complex<Vec<T>> z, auto order) {
+    store(row + k, order(squared_magnitude(z)));
+  });
+}
+
+template <class S, class T>
+void complex_spectrum(const RealFftView<T>& plan, const S* frame, const T* window, S* row,
+                      T* scratch) {
+  real_fft(plan, frame, window, scratch, [row](Index k, Complex<Vec<T>> z, auto order) {
+    store_interleaved(row + 2 * k, Complex<Vec<T>>{order(z.re), order(z.im)});
+  });
+}
+
+template <class T>
+void magnitude_spectrum(const RealFftView<T>& plan, const T* frame, const T* window, T* row, T* scratch) {
+  real_fft(plan, frame, window, scratch, [row](Index k, Complex<Vec<T>> z, auto order) {
+    store(row + k, order(magnitude(z)));
+  });
+}
+
+template <class T>
+void split_spectrum(const RealFftView<T>& plan, const T* frame, const T* window, T* re, T* im,
+                    T* magnitudes, T* scratch) {
+  real_fft(plan, frame, window, scratch, [=](Index k, Complex<Vec<T>> z, auto order) {
+    z = {order(z.re), order(z.im)};
+    store(re + k, im + k, z);
+    store(magnitudes + k, magnitude(z));
+  });
+}
+
+template <class T>
+void spectrum_band(const RealFftView<T>& plan, const T* frame, const T* window, Band band, T* re,
+                   T* im, T* scratch) {
+  transform_frame(plan, frame, window, scratch);
+  const T *z_re = scratch, *z_im = scratch + plan.fft.plane_size;
+  for (Index k = band.begin; k < band.end; k += kLanes<T>) {
+    store(re + k - band.begin, im + k - band.begin,
+          plan.packed ? untangle<false>(plan, z_re, z_im, k).low : load(z_re + k, z_im + k));
+  }
+}
+
+template <class T>
+void inverse_overlap_add(const RealFftView<T>& plan, T* re, T* im, const T* window, Index hop,
+                         T* sum, T* scratch) {
+  constexpr int L = kLanes<T>;
+  const Index size = plan.size, n_bins = size / 2 + 1;
+  T *z_re = scratch, *z_im = scratch + plan.fft.plane_size;
+  const auto add = [=](Index i, Vec<T> samples) {
+    store(sum + i, load(sum + i + hop) + load(window + i) * samples);
+  };
+  im[0] = 0;
+  if (size % 2 == 0) im[size / 2] = 0;
+
+  if (plan.packed) {
+    emit_bins<true>(plan, re, im, [=](Index k, Complex<Vec<T>> z, auto order) {
+      store(z_re + k, z_im + k, {order(z.re), order(z.im)});
+    });
+    fft(plan.fft, z_im, z_re, z_im, z_re, scratch);
+    for (Index i = 0; i < size; i += 2 * L) {
+      const Complex<Vec<T>> z = load(z_re + i / 2, z_im + i / 2);
+      add(i, interleave<0>(z));
+      add(i + L, interleave<1>(z));
+    }
+    return;
+  }
+  for (Index k = 0; k < n_bins; ++k) z_re[k] = re[k], z_im[k] = im[k];
+  for (Index k = n_bins; k < size; ++k) z_re[k] = re[size - k], z_im[k] = -im[size - k];
+  fft(plan.fft, z_im, z_re, z_im, z_re, scratch);
+  for (Index i = 0; i < size; i += L) add(i, load(z_re + i));
+}
+
+}  // namespace pv::PV_ISA

@@ -1,0 +1,63 @@
+// Into and out of tiles. Nothing here touches memory past the values it is given.
+#pragma once
+
+#include "kernels/shuffle.h"
+
+namespace pv::PV_ISA {
+
+template <class T>
+PV_FLATTEN void rows_to_tile(const T* rows, Index stride, Index n_frames, Index n_bins, T* tile) {
+  constexpr int L = kLanes<T>;
+  const T* starts[L];
+  for (int i = 0; i < L; ++i) starts[i] = rows + least(i, n_frames - 1) * stride;
+  Index bin = 0;
+  for (; bin + L <= n_bins; bin += L) {
+    Vec<T> square[L];
+    repeat<L>([&](auto i) { square[i] = load(starts[i] + bin); });
+    transpose(square);
+    repeat<L>([&](auto i) { store(tile + (bin + i) * L, square[i]); });
+  }
+  for (; bin < n_bins; ++bin)
+    for (int i = 0; i < L; ++i) tile[bin * L + i] = starts[i][bin];
+}
+
+template <class T>
+void load_tile(const T* matrix, Index stride, Index n_rows, Index n_frames, T* tile) {
+  constexpr int L = kLanes<T>;
+  for (Index row = 0; row < n_rows; ++row, matrix += stride)
+    store(tile + row * L, n_frames == L ? load(matrix) : load_first(matrix, n_frames));
+}
+
+template <class T>
+void store_tile(const T* tile, Index n_rows, Index n_frames, T* matrix, Index stride) {
+  constexpr int L = kLanes<T>;
+  for (Index row = 0; row < n_rows; ++row, matrix += stride) {
+    if (n_frames == L) store(matrix, load(tile + row * L));
+    else store_first(matrix, load(tile + row * L), n_frames);
+  }
+}
+
+// `stride` counts complex values.
+template <class T>
+void store_complex_tile(const T* re, const T* im, Index n_rows, Index n_frames, T* matrix,
+                        Index stride) {
+  constexpr int L = kLanes<T>;
+  for (Index row = 0; row < n_rows; ++row, matrix += 2 * stride) {
+    const Complex<Vec<T>> z{load(re + row * L), load(im + row * L)};
+    store_first(matrix, interleave<0>(z), least(L, 2 * n_frames));
+    if (2 * n_frames > L) store_first(matrix + L, interleave<1>(z), 2 * n_frames - L);
+  }
+}
+
+// Adds the frames to sums[row][lane], in double precision.
+template <class T>
+void sum_tile(const T* tile, Index n_rows, Index n_frames, double* sums) {
+  constexpr int L = kLanes<T>;
+  for (int lane = 0; lane < n_frames; lane += kLanes<double>) {
+    const auto present = lane_numbers<double>() < static_cast<double>(n_frames - lane);
+    for (Index i = lane; i < n_rows * L; i += L)
+      store(sums + i, load(sums + i) + (present ? load_as<double>(tile + i) : Vec<double>{}));
+  }
+}
+
+}  // namespace pv::PV_ISA

@@ -1,0 +1,65 @@
+// Plans: immutable, reusable computations from one array to another. Threads may share a plan,
+// each with a workspace of its own.
+#pragma once
+
+#include <memory>
+
+#include "base/array.h"
+#include "base/workspace.h"
+#include "options.h"
+
+namespace pv {
+
+class Plan {
+ public:
+  virtual ~Plan() = default;
+
+  virtual Index input_rows() const { return 1; }
+  virtual Index rows() const = 0;
+  virtual Index columns(Index input_columns) const = 0;
+  // The most memory that the plan will come to hold.
+  virtual Index bytes() const = 0;
+  // Something that the user should be told about the settings, or an empty string.
+  virtual std::string warning() const { return ""; }
+
+  void run(const Array& in, const Array& out, Workspace& workspace) const;
+  // Each row's mean over time, as one column.
+  void run_pooled(const Array& in, const Array& out, Workspace& workspace) const;
+
+ private:
+  virtual bool any_output_length() const { return false; }
+  virtual bool needs_denormals() const { return false; }
+  virtual void compute(const Array& in, const Array& out, Workspace& workspace) const = 0;
+  virtual void compute_pooled(const Array& in, const Array& out, Workspace& workspace) const;
+  void check_shapes(const Array& in, const Array& out, Index out_columns) const;
+};
+
+using PlanPtr = std::shared_ptr<const Plan>;
+
+struct Target {
+  const KernelSet* kernels;
+  bool float64;  // the type of the arrays; otherwise float32
+};
+
+// Signal to complex spectra, column-major.
+PlanPtr make_stft(const Target&, const StftOptions&);
+// Complex spectra, column-major, to a signal of any length.
+PlanPtr make_istft(const Target&, const StftOptions&);
+// Signal to signal.
+PlanPtr make_harmonic(const Target&, const StftOptions&, const HarmonicOptions&);
+// Signal to complex rows.
+PlanPtr make_cqt(const Target&, double sr, const CqtOptions&);
+// Signal to real rows.
+PlanPtr make_chroma_cqt(const Target&, double sr, const ChromaCqtOptions&);
+// Signal or spectrogram to the rows of each family in turn.
+PlanPtr make_features(const Target&, const FeatureOptions&);
+// Signal or spectrogram to one float64 for each channel, the same for all.
+PlanPtr make_tuning(const Target&, const SpectrumOptions&, const TuningOptions&);
+
+template <template <class> class Kind, class... Options>
+PlanPtr make_plan(const Target& target, const Options&... options) {
+  if (target.float64) return std::make_shared<Kind<double>>(*target.kernels, options...);
+  return std::make_shared<Kind<float>>(*target.kernels, options...);
+}
+
+}  // namespace pv

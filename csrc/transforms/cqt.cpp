@@ -1,0 +1,141 @@
+#include "transforms/cqt.h"
+
+#include "plan.h"
+
+namespace pv {
+
+template <class T>
+Cqt<T>::Cqt(const KernelSet& set, double sr, const CqtOptions& options)
+    : set_(set),
+      kernels_(kernels_for<T>(set)),
+      sr_(sr),
+      options_(options),
+      pad_mode_(parse_pad_mode(options.pad_mode)),
+      nominal_(set, sr, options, is_set(options.tuning) ? options.tuning : 0, nullptr),
+      // Each halving is amplified so that every octave can use the same filters.
+      decimator_(set, options.scale ? std::sqrt(2.0) : 2),
+      tuned_(nominal_.filter_bytes + nominal_.fft_bytes) {
+  if (is_set(options.tuning)) return;
+  TuningOptions tuning;
+  tuning.bins_per_octave = options.bins_per_octave;
+  estimator_.emplace(set, SpectrumOptions{sr, {}, 0}, tuning);
+}
+
+template <class T>
+Index Cqt<T>::frames(Index n_samples) const {
+  const Index factor = Index{1} << nominal_.early_halvings;
+  return 1 + round_up(n_samples, factor) / options_.hop_length;
+}
+
+template <class T>
+Index Cqt<T>::bytes() const {
+  const Index tuning_bytes = estimator_ ? estimator_->bytes() + tuned_.reserved_bytes() : 0;
+  return nominal_.filter_bytes + nominal_.fft_bytes + decimator_.bytes() + tuning_bytes;
+}
+
+template <class T>
+const CqtTable<T>& Cqt<T>::table_for(const Array& signal, std::unique_ptr<CqtTable<T>>& spare,
+                                     Workspace& workspace) const {
+  if (!estimator_) {
+    require_valid_signal(kernels_, signal);
+    return nominal_;
+  }
+  return tuned_.get(estimator_->estimate(signal, workspace), spare, [&](double tuning) {
+    return CqtTable<T>(set_, sr_, options_, tuning, &nominal_);
+  });
+}
+
+template <class T>
+void Cqt<T>::run(const CqtTable<T>& table, const T* samples, Index n, Workspace& workspace,
+                 const Consumer& consume) const {
+  const Workspace::Scope scope(workspace);
+  T* buffer = workspace.take<T>(Decimator<T>::buffer_size(n));
+  Signal<T> signal{samples, n};
+  Index halvings = 0;
+  for (const Octave<T>& octave : table.octaves) {
+    for (; halvings < octave.halvings; ++halvings) signal = decimator_.run(signal, buffer, workspace);
+    // The early halvings are one call to soxr in librosa, so their ringing is cut off only now.
+    // soxr rounds the length where librosa rounds it up, and pads with a zero.
+    signal.margin = 0;
+    const Index factor = Index{1} << halvings;
+    if (halvings == table.early_halvings && (n + factor / 2) / factor < signal.length)
+      buffer[Decimator<T>::kMargin + signal.length - 1] = 0;
+    run_octave(octave, signal, frames(n), workspace, consume);
+  }
+}
+
+template <class T>
+void Cqt<T>::run_octave(const Octave<T>& octave, const Signal<T>& signal, Index n_frames,
+                        Workspace& workspace, const Consumer& consume) const {
+  const Workspace::Scope scope(workspace);
+  const OctaveFilters<T>& filters = *octave.filters;
+  const RealFft<T>& fft = octave.fft->fft;
+  const Index size = filters.n_fft;
+  const Framing framing{size, options_.hop_length >> octave.halvings, size / 2, pad_mode_};
+
+  const Index lanes = kernels_.lanes, n_filters = length_of(filters.bands);
+  const Index n_bins = filters.support.end - filters.support.begin, stride = row_stride(n_bins);
+  FrameReader<T> reader(kernels_, framing, workspace);
+  T* scratch = fft.take_scratch(workspace);
+  T* rows = workspace.take<T>(2 * stride * lanes);
+  // Whole vectors of bins, since the transposition is slower on a remainder.
+  const Index tile_rows = round_up(n_bins, lanes);
+  T *re = workspace.take<T>(tile_rows * lanes), *im = workspace.take<T>(tile_rows * lanes);
+  T *out_re = workspace.take<T>(n_filters * lanes), *out_im = workspace.take<T>(n_filters * lanes);
+
+  for (Index first = 0; first < n_frames; first += lanes) {
+    const Index count = std::min(lanes, n_frames - first);
+    for (Index i = 0; i < count; ++i) {
+      const T* frame = reader.read(signal.samples, signal.length, framing.start(first + i));
+      T* row = rows + 2 * i * stride;
+      kernels_.spectrum_band(fft.view(), frame, octave.fft->window.data(), filters.support, row,
+                             row + stride, scratch);
+    }
+    kernels_.rows_to_tile(rows, 2 * stride, count, tile_rows, re);
+    kernels_.rows_to_tile(rows + stride, 2 * stride, count, tile_rows, im);
+    kernels_.apply_complex_filters(filters.bands.data(), n_filters, filters.weights.data(), re,
+                                   im, out_re, out_im);
+    consume({out_re, out_im, octave.first_bin, n_filters, first, count});
+    workspace.progress(count * size);
+  }
+}
+
+template class Cqt<float>;
+template class Cqt<double>;
+
+namespace {
+
+template <class T>
+class CqtPlan final : public Plan {
+ public:
+  CqtPlan(const KernelSet& set, double sr, const CqtOptions& options)
+      : kernels_(kernels_for<T>(set)), cqt_(set, sr, options), n_bins_(options.n_bins) {}
+
+  Index rows() const override { return n_bins_; }
+  Index columns(Index n_samples) const override { return cqt_.frames(n_samples); }
+  Index bytes() const override { return cqt_.bytes(); }
+
+ private:
+  void compute(const Array& in, const Array& out, Workspace& workspace) const override {
+    std::unique_ptr<CqtTable<T>> spare;
+    const CqtTable<T>& table = cqt_.table_for(in, spare, workspace);
+    for (Index channel = 0; channel < in.channels; ++channel) {
+      cqt_.run(table, in.channel<const T>(channel), in.columns, workspace, [&](const CqtBlock<T>& block) {
+        T* corner = out.channel<T>(channel, 2) + 2 * (block.first_bin * out.columns + block.first_frame);
+        kernels_.store_complex_tile(block.re, block.im, block.n_bins, block.n_frames, corner, out.columns);
+      });
+    }
+  }
+
+  const Kernels<T>& kernels_;
+  Cqt<T> cqt_;
+  Index n_bins_;
+};
+
+}  // namespace
+
+PlanPtr make_cqt(const Target& target, double sr, const CqtOptions& options) {
+  return make_plan<CqtPlan>(target, sr, options);
+}
+
+}  // namespace pv

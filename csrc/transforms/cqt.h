@@ -1,0 +1,52 @@
+// The constant-Q transform, one octave after another at ever lower sample rates.
+#pragma once
+
+#include <functional>
+
+#include "tables/per_tuning.h"
+#include "transforms/cqt_table.h"
+#include "transforms/decimator.h"
+#include "transforms/tuning.h"
+
+namespace pv {
+
+// Tiles of the real and imaginary parts of some bins in some frames.
+template <class T>
+struct CqtBlock {
+  const T *re, *im;
+  Index first_bin, n_bins, first_frame, n_frames;
+};
+
+template <class T>
+class Cqt {
+ public:
+  using Consumer = std::function<void(const CqtBlock<T>&)>;
+
+  Cqt(const KernelSet& set, double sr, const CqtOptions& options);
+
+  Index frames(Index n_samples) const;
+  Index bytes() const;
+
+  // The filters at the fixed tuning, or at that of all the signal's channels together.
+  const CqtTable<T>& table_for(const Array& signal, std::unique_ptr<CqtTable<T>>& spare,
+                               Workspace& workspace) const;
+
+  void run(const CqtTable<T>& table, const T* samples, Index n, Workspace& workspace,
+           const Consumer& consume) const;
+
+ private:
+  void run_octave(const Octave<T>& octave, const Signal<T>& signal, Index n_frames,
+                  Workspace& workspace, const Consumer& consume) const;
+
+  const KernelSet& set_;
+  const Kernels<T>& kernels_;
+  double sr_;
+  CqtOptions options_;
+  PadMode pad_mode_;
+  CqtTable<T> nominal_;
+  Decimator<T> decimator_;
+  std::optional<TuningEstimator<T>> estimator_;
+  PerTuning<CqtTable<T>> tuned_;
+};
+
+}  // namespace pv

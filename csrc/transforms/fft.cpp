@@ -1,0 +1,134 @@
+#include "transforms/fft.h"
+
+#include "tables/window.h"
+
+namespace pv {
+
+template <class T>
+Fft<T>::Fft(const KernelSet& set, Index size) : kernels_(kernels_for<T>(set)) {
+  const FftLayout layout = choose_fft_layout(size, kernels_.lanes, set.registers);
+  view_.size = size;
+  view_.plane_size = row_stride(layout.size);
+  build_passes(layout);
+  if (layout.size != size) build_bluestein(set, layout.size);
+}
+
+template <class T>
+void Fft<T>::build_passes(const FftLayout& layout) {
+  const Index lanes = kernels_.lanes, columns = layout.columns, rows = layout.size / columns;
+  SmoothFftView<T>& smooth = view_.smooth;
+  smooth.rows = rows;
+  smooth.columns = layout.columns;
+
+  const auto roots = phasors(-2 * kPi / layout.size, 0, layout.size);
+  twiddles_.resize(2 * lanes * rows);  // the passes need rows - 1 pairs of vectors in all
+  T* twiddle = twiddles_.data();
+  Index span = rows;
+  for (const int radix : layout.radices) {
+    const Index stride = span / radix, root_step = rows / span;
+    smooth.passes[smooth.n_passes++] = {radix, stride, twiddle};
+    for (Index row = 0; row < stride; ++row) {
+      for (Index k = 1; k < radix; ++k, twiddle += 2 * lanes) {
+        for (Index column = 0; column < columns; ++column) {
+          const std::complex<double> root = roots[(row * columns + column) * k * root_step];
+          twiddle[column] = static_cast<T>(root.real());
+          twiddle[lanes + column] = static_cast<T>(root.imag());
+        }
+      }
+    }
+    span = stride;
+  }
+
+  // Decimation in frequency leaves the rows with their mixed-radix digits reversed.
+  row_order_.resize(round_up(rows, lanes));
+  for (Index row = 0; row < rows; ++row) {
+    Index digits = row, place = 0;
+    for (const int radix : layout.radices) {
+      place = place * radix + digits % radix;
+      digits /= radix;
+    }
+    row_order_[row] = static_cast<std::int32_t>(place);
+  }
+  smooth.row_order = row_order_.data();
+}
+
+template <class T>
+void Fft<T>::build_bluestein(const KernelSet& set, Index length) {
+  const Index size = view_.size, plane = view_.plane_size;
+  bluestein_.resize(4 * plane);
+  T *chirp_re = bluestein_.data(), *chirp_im = chirp_re + plane;
+  T *response_re = chirp_im + plane, *response_im = response_re + plane;
+
+  Workspace workspace;
+  const Fft<double> fft(set, length);
+  double *re = fft.take_scratch(workspace), *im = re + fft.view().plane_size;
+  const auto roots = phasors(kPi / size, 0, 2 * size);
+  for (Index k = 0; k < size; ++k) {
+    const std::complex<double> root = roots[k * k % (2 * size)];
+    chirp_re[k] = static_cast<T>(root.real());
+    chirp_im[k] = static_cast<T>(-root.imag());
+    re[k] = re[(length - k) % length] = root.real() / length;
+    im[k] = im[(length - k) % length] = root.imag() / length;
+  }
+  fft.run(re, im, re, im, re);
+  std::copy_n(re, length, response_re);
+  std::copy_n(im, length, response_im);
+  view_.chirp_re = chirp_re;
+  view_.chirp_im = chirp_im;
+  view_.response_re = response_re;
+  view_.response_im = response_im;
+}
+
+template <class T>
+T* Fft<T>::take_scratch(Workspace& workspace) const {
+  // Slack in front too, for mirrored reads. The planes start as zeros, so their slack is finite.
+  const Index planes = kSlack + 2 * view_.plane_size;
+  T* scratch = workspace.take<T>(planes + 2 * kernels_.lanes * view_.smooth.rows);
+  std::fill_n(scratch, planes, T{});
+  return scratch + kSlack;
+}
+
+template <class T>
+RealFft<T>::RealFft(const KernelSet& set, Index size)
+    : lanes_(kernels_for<T>(set).lanes),
+      // Untangling works inwards from both ends, a whole vector at a time.
+      view_{size, size % 2 == 0 && size >= 4 * lanes_, {}, nullptr, nullptr},
+      fft_(set, view_.packed ? size / 2 : size) {
+  view_.fft = fft_.view();
+  if (!view_.packed) return;
+  const Index plane = row_stride(size / 2);
+  untangle_.resize(2 * plane);
+  const auto roots = phasors(-2 * kPi / size, 0, size / 2 + 1);
+  for (Index k = 0; k <= size / 2; ++k) {  // -i times the root
+    untangle_[k] = static_cast<T>(roots[k].imag());
+    untangle_[plane + k] = static_cast<T>(-roots[k].real());
+  }
+  view_.untangle_re = untangle_.data();
+  view_.untangle_im = untangle_.data() + plane;
+}
+
+template <class T>
+AlignedVector<T> RealFft<T>::arrange_window(const std::vector<double>& window) const {
+  if (!view_.packed) {
+    AlignedVector<T> arranged(row_stride(view_.size));
+    std::copy(window.begin(), window.end(), arranged.begin());
+    return arranged;
+  }
+  const Index half = view_.size / 2;
+  const Index columns = view_.fft.chirp_re ? lanes_ : view_.fft.smooth.columns;
+  AlignedVector<T> arranged(2 * lanes_ * divide_up(half, columns));
+  for (Index first = 0, place = 0; first < half; first += columns, place += 2 * lanes_) {
+    for (Index column = 0; column < std::min(columns, half - first); ++column) {
+      arranged[place + column] = static_cast<T>(window[2 * (first + column)] / 2);
+      arranged[place + lanes_ + column] = static_cast<T>(window[2 * (first + column) + 1] / 2);
+    }
+  }
+  return arranged;
+}
+
+template class Fft<float>;
+template class Fft<double>;
+template class RealFft<float>;
+template class RealFft<double>;
+
+}  // namespace pv

@@ -1,0 +1,57 @@
+// FFT plans: the tables behind the views that the kernels take.
+#pragma once
+
+#include "base/aligned.h"
+#include "base/dispatch.h"
+#include "base/workspace.h"
+#include "transforms/fft_layout.h"
+
+namespace pv {
+
+template <class T>
+class Fft {
+ public:
+  Fft(const KernelSet& set, Index size);
+  Fft(const Fft&) = delete;
+
+  const FftView<T>& view() const { return view_; }
+  Index bytes() const { return bytes_of(twiddles_, row_order_, bluestein_); }
+
+  // Starts with two planes that the caller may use as input and output.
+  T* take_scratch(Workspace& workspace) const;
+
+  // Planes need slack. Exchanging real and imaginary planes gives the unscaled inverse.
+  void run(const T* in_re, const T* in_im, T* re, T* im, T* scratch) const {
+    kernels_.fft(view_, in_re, in_im, re, im, scratch);
+  }
+
+ private:
+  void build_passes(const FftLayout& layout);
+  void build_bluestein(const KernelSet& set, Index length);
+
+  const Kernels<T>& kernels_;
+  AlignedVector<T> twiddles_, bluestein_;
+  std::vector<std::int32_t> row_order_;
+  FftView<T> view_{};
+};
+
+template <class T>
+class RealFft {
+ public:
+  RealFft(const KernelSet& set, Index size);
+
+  const RealFftView<T>& view() const { return view_; }
+  Index bytes() const { return fft_.bytes() + bytes_of(untangle_); }
+  T* take_scratch(Workspace& workspace) const { return fft_.take_scratch(workspace); }
+
+  // An analysis window of the FFT's size, in the order and scale that the kernels read.
+  AlignedVector<T> arrange_window(const std::vector<double>& window) const;
+
+ private:
+  Index lanes_;
+  RealFftView<T> view_;
+  Fft<T> fft_;
+  AlignedVector<T> untangle_;
+};
+
+}  // namespace pv

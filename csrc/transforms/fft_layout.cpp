@@ -1,0 +1,77 @@
+#include "transforms/fft_layout.h"
+
+#include <map>
+
+namespace pv {
+namespace {
+
+#define PV_LIST(n) n,
+constexpr int kRadices[] = {PV_FFT_RADICES(PV_LIST)};
+#undef PV_LIST
+
+// Per point. Powers of two have the most trivial twiddles.
+double butterfly_cost(int radix) { return std::log2(radix) * (radix & (radix - 1) ? 2.7 : 2.2); }
+constexpr double kLoadAndStoreCost = 4, kTwiddleCost = 5;
+
+struct Passes {
+  std::vector<int> radices;
+  double cost_per_row = kInf;
+};
+
+class PassChooser {
+ public:
+  explicit PassChooser(int registers) : registers_(registers) { known_[1] = {{}, 0}; }
+
+  const Passes& best(Index rows) {
+    if (const auto found = known_.find(rows); found != known_.end()) return found->second;
+    Passes passes;
+    for (const int radix : kRadices) {
+      if (radix == 1 || rows % radix != 0 || 2 * radix > registers_) continue;
+      const Passes& rest = best(rows / radix);
+      // A butterfly that fills every register spills some, and uneven splits run slower.
+      const double crowding = 4.0 * radix * radix / (registers_ * registers_);
+      const double cost = rest.cost_per_row + butterfly_cost(radix) + kLoadAndStoreCost +
+                          kTwiddleCost + crowding;
+      if (cost >= passes.cost_per_row - 1e-9) continue;
+      passes = {rest.radices, cost};
+      passes.radices.insert(passes.radices.begin(), radix);
+    }
+    return known_[rows] = passes;
+  }
+
+ private:
+  int registers_;
+  std::map<Index, Passes> known_;
+};
+
+FftLayout smooth_layout(Index size, Index lanes, PassChooser& chooser) {
+  FftLayout best;
+  for (const int columns : kRadices) {
+    if (columns > lanes || size % columns != 0) continue;
+    const Index rows = size / columns;
+    const Passes& passes = chooser.best(rows);
+    const double group_cost =
+        lanes * (2 * std::log2(lanes) + kLoadAndStoreCost) + columns * butterfly_cost(columns);
+    const double cost = rows * passes.cost_per_row + divide_up(rows, lanes) * group_cost;
+    if (cost < best.cost) best = {size, columns, passes.radices, cost};
+  }
+  // The first pass also loads the input, so there must be one.
+  if (best.radices.empty()) best.radices = {1};
+  return best;
+}
+
+}  // namespace
+
+FftLayout choose_fft_layout(Index size, Index lanes, int registers) {
+  PassChooser chooser(registers);
+  FftLayout best = smooth_layout(size, lanes, chooser);
+  if (best.size == size) return best;
+  for (Index length : {1, 3, 5, 7, 9, 15}) {
+    while (length < 2 * size - 1) length *= 2;
+    const FftLayout layout = smooth_layout(length, lanes, chooser);
+    if (layout.cost < best.cost) best = layout;
+  }
+  return best;
+}
+
+}  // namespace pv

@@ -1,0 +1,60 @@
+#include "transforms/stft.h"
+
+#include "base/error.h"
+#include "plan.h"
+#include "tables/window.h"
+
+namespace pv {
+
+std::vector<double> padded_window(const StftOptions& options) {
+  if (options.window.empty()) return cosine_window({0.5, 0.5}, options.n_fft, true);
+  const Index length = length_of(options.window);
+  require(length <= options.n_fft, "win_length=", length, " exceeds n_fft=", options.n_fft,
+          "; shorten the window or raise n_fft");
+  for (const double weight : options.window) require_finite("a value of window", weight);
+  std::vector<double> window(options.n_fft);
+  std::copy_n(options.window.begin(), length, window.begin() + (options.n_fft - length) / 2);
+  return window;
+}
+
+namespace {
+
+template <class T>
+class StftPlan final : public Plan {
+ public:
+  StftPlan(const KernelSet& set, const StftOptions& options)
+      : kernels_(kernels_for<T>(set)), stft_(set, options, SpectrumKind::precise_powers) {}
+
+  Index rows() const override { return stft_.bins(); }
+  Index columns(Index n_samples) const override { return stft_.framing().count(n_samples); }
+  Index bytes() const override { return stft_.bytes(); }
+
+ private:
+  void compute(const Array& in, const Array& out, Workspace& workspace) const override {
+    require_valid_signal(kernels_, in);
+    const Framing& framing = stft_.framing();
+    FrameReader<T> reader(kernels_, framing, workspace);
+    void* scratch = stft_.take_scratch(workspace);
+    T* loose_row = workspace.take<T>(2 * row_stride(rows()));
+    for (Index channel = 0; channel < in.channels; ++channel) {
+      T* row = out.channel<T>(channel, 2);
+      for (Index i = 0; i < out.columns; ++i, row += 2 * rows()) {
+        const T* frame = reader.read(in.channel<const T>(channel), in.columns, framing.start(i));
+        stft_.complex(frame, stft_.exact_rows() ? row : loose_row, scratch);
+        if (!stft_.exact_rows()) std::copy_n(loose_row, 2 * rows(), row);
+        workspace.progress(framing.length);
+      }
+    }
+  }
+
+  const Kernels<T>& kernels_;
+  Stft<T> stft_;
+};
+
+}  // namespace
+
+PlanPtr make_stft(const Target& target, const StftOptions& options) {
+  return make_plan<StftPlan>(target, options);
+}
+
+}  // namespace pv

@@ -1,0 +1,87 @@
+// The short-time Fourier transform, one frame at a time.
+#pragma once
+
+#include <optional>
+
+#include "transforms/fft.h"
+#include "transforms/framing.h"
+
+namespace pv {
+
+// The window of `options`, centred in n_fft values.
+std::vector<double> padded_window(const StftOptions& options);
+
+template <class T>
+struct WindowedFft {
+  WindowedFft(const KernelSet& set, const std::vector<double>& weights)
+      : fft(set, length_of(weights)), window(fft.arrange_window(weights)) {}
+  Index bytes() const { return fft.bytes() + bytes_of(window); }
+
+  RealFft<T> fft;
+  AlignedVector<T> window;
+};
+
+enum class SpectrumKind {
+  powers,
+  // Computed in float64, for what is read from bins far below the loudest, where float32 leaves
+  // only rounding noise.
+  precise_powers,
+  magnitudes,
+};
+
+template <class T>
+class Stft {
+ public:
+  Stft(const KernelSet& set, const StftOptions& options, SpectrumKind kind)
+      : set_(set), kind_(kind), framing_(Framing::of(options)) {
+    if (std::is_same_v<T, float> && kind == SpectrumKind::precise_powers)
+      widened_.emplace(set, padded_window(options));
+    else
+      native_.emplace(set, padded_window(options));
+  }
+
+  const Framing& framing() const { return framing_; }
+  bool squared() const { return kind_ != SpectrumKind::magnitudes; }
+  Index bins() const { return framing_.length / 2 + 1; }
+  Index bytes() const { return native_ ? native_->bytes() : widened_->bytes(); }
+  // Whether `complex` writes nothing past its row.
+  bool exact_rows() const { return native_ ? native_->fft.view().packed : widened_->fft.view().packed; }
+
+  void* take_scratch(Workspace& workspace) const {
+    if (native_) return native_->fft.take_scratch(workspace);
+    return widened_->fft.take_scratch(workspace);
+  }
+
+  // Powers or magnitudes. The row needs slack.
+  void real(const T* frame, T* row, void* scratch) const {
+    if (!squared()) {
+      return kernels_for<T>(set_).magnitude_spectrum(native_->fft.view(), frame, native_->window.data(), row, static_cast<T*>(scratch));
+    }
+    dispatch([](const auto& kernels) { return kernels.power; }, frame, row, scratch);
+  }
+
+  void complex(const T* frame, T* row, void* scratch) const {
+    dispatch([](const auto& kernels) { return kernels.complex; }, frame, row, scratch);
+  }
+
+ private:
+  template <class Pick>
+  void dispatch(Pick pick, const T* frame, T* row, void* scratch) const {
+    if constexpr (std::is_same_v<T, float>) {
+      if (widened_) {
+        return pick(set_.precise)(widened_->fft.view(), frame, widened_->window.data(), row,
+                                  static_cast<double*>(scratch));
+      }
+    }
+    pick(kernels_for<T>(set_).spectrum)(native_->fft.view(), frame, native_->window.data(), row,
+                                        static_cast<T*>(scratch));
+  }
+
+  const KernelSet& set_;
+  SpectrumKind kind_;
+  Framing framing_;
+  std::optional<WindowedFft<T>> native_;
+  std::optional<WindowedFft<double>> widened_;
+};
+
+}  // namespace pv

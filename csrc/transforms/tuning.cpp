@@ -1,0 +1,162 @@
+#include "transforms/tuning.h"
+
+#include <cstring>
+
+#include "plan.h"
+
+namespace pv {
+namespace {
+
+constexpr Index kPeaksPerChunk = 1 << 17;
+
+Index histogram_steps(const TuningOptions& options) {
+  return std::lrint(std::ceil(1 / options.resolution));
+}
+
+PeakSearch peak_search(const SpectrumOptions& spectrum, const TuningOptions& options, Index n_bins) {
+  const double hz_per_bin = spectrum.sr / spectrum.stft.n_fft;
+  const auto first_bin_from = [=](double hz) {
+    return std::lrint(std::clamp<double>(std::ceil(hz / hz_per_bin - 1e-9), 1, n_bins));
+  };
+  const Index begin = first_bin_from(options.fmin);
+  const Index end = std::max<Index>(begin, first_bin_from(std::min(options.fmax, spectrum.sr / 2)));
+  const bool relative = !is_set(options.ref);
+  return {n_bins, begin, end, relative ? options.threshold : std::abs(options.ref), relative, hz_per_bin};
+}
+
+// Sorts non-negative values coarsely: the exponent and the top of the mantissa.
+constexpr Index kBuckets = 1 << 11;
+template <class T>
+Index bucket_of(T height) {
+  const float narrow = static_cast<float>(height);
+  std::uint32_t bits;
+  std::memcpy(&bits, &narrow, sizeof bits);
+  return bits >> 20 & (kBuckets - 1);
+}
+
+}  // namespace
+
+template <class T>
+TuningHistogram<T>::TuningHistogram(const KernelSet& set, const SpectrumOptions& spectrum,
+                                    const TuningOptions& options, Index n_bins, Workspace& workspace)
+    : kernels_(kernels_for<T>(set)),
+      workspace_(workspace),
+      search_(peak_search(spectrum, options, n_bins)),
+      bins_per_octave_(options.bins_per_octave),
+      n_steps_(histogram_steps(options)),
+      most_per_tile_(divide_up(search_.end - search_.begin, 2) * kernels_.lanes + kSlack),
+      positions_(workspace.take<std::int32_t>(most_per_tile_)),
+      frequencies_(workspace.take<T>(most_per_tile_)),
+      scratch_(workspace.take<T>(2 * most_per_tile_)) {
+  add_chunk(workspace);
+}
+
+template <class T>
+void TuningHistogram<T>::add_chunk(Workspace& workspace) {
+  room_ = kPeaksPerChunk + most_per_tile_;
+  chunks_.push_back({workspace.take<T>(room_), workspace.take<std::int32_t>(room_), 0});
+}
+
+template <class T>
+void TuningHistogram<T>::add(T* tile, Index n_frames, bool squared) {
+  if (search_.begin == search_.end) return;
+  if (room_ < most_per_tile_) add_chunk(overflow_ ? *overflow_ : overflow_.emplace());
+  Chunk& chunk = chunks_.back();
+  const Index n = kernels_.find_peaks(tile, n_frames, search_, squared, positions_,
+                                      chunk.heights + chunk.size, frequencies_, scratch_);
+  kernels_.tuning_bins(frequencies_, n, bins_per_octave_, n_steps_, chunk.steps + chunk.size);
+  chunk.size += n;
+  room_ -= n;
+}
+
+// The upper of the two middle values, which keeps the same peaks as their mean would.
+template <class T>
+T TuningHistogram<T>::median_height(Index n_peaks) {
+  Index* counts = workspace_.take_zeros<Index>(kBuckets);
+  for (const Chunk chunk : chunks_)
+    for (Index i = 0; i < chunk.size; ++i) ++counts[bucket_of(chunk.heights[i])];
+  Index rank = n_peaks / 2, bucket = 0;
+  for (; rank >= counts[bucket]; ++bucket) rank -= counts[bucket];
+
+  T* candidates = workspace_.take<T>(counts[bucket] + 1);
+  Index n = 0;
+  for (const Chunk chunk : chunks_) {
+    for (Index i = 0; i < chunk.size; ++i) {
+      candidates[n] = chunk.heights[i];
+      n += bucket_of(chunk.heights[i]) == bucket;
+    }
+  }
+  std::nth_element(candidates, candidates + rank, candidates + n);
+  return candidates[rank];
+}
+
+template <class T>
+Tuning TuningHistogram<T>::most_common() {
+  Index n_peaks = 0;
+  for (const Chunk& chunk : chunks_) n_peaks += chunk.size;
+  if (n_peaks == 0) return {-1};
+  const T median = median_height(n_peaks);
+  Index* counts = workspace_.take_zeros<Index>(n_steps_);
+  for (const Chunk chunk : chunks_)
+    for (Index i = 0; i < chunk.size; ++i) counts[chunk.steps[i]] += chunk.heights[i] >= median;
+  return {std::max_element(counts, counts + n_steps_) - counts};
+}
+
+template <class T>
+TuningEstimator<T>::TuningEstimator(const KernelSet& set, const SpectrumOptions& spectrum,
+                                    const TuningOptions& options)
+    : set_(set), spectrum_(spectrum), options_(options), source_(set, spectrum, SpectrumKind::powers) {
+  require(options.resolution >= 1e-6 && options.resolution <= 1, "resolution=", options.resolution,
+          " is out of range; use 1e-6 to 1");
+  require_between("bins_per_octave", options.bins_per_octave, 1, kMaxFilters);
+  require_non_negative("threshold", options.threshold);
+  require(options.fmin < options.fmax, "fmin=", options.fmin, " Hz must be below fmax=", options.fmax, " Hz");
+}
+
+template <class T>
+Tuning TuningEstimator<T>::estimate(const Array& in, Workspace& workspace) const {
+  const Workspace::Scope scope(workspace);
+  TuningHistogram<T> histogram(set_, spectrum_, options_, source_.bins(), workspace);
+  for (Index channel = 0; channel < in.channels; ++channel) {
+    source_.for_each_tile(in, channel, workspace, [&](T* tile, Index, Index n_frames) {
+      histogram.add(tile, n_frames, source_.squared());
+    });
+  }
+  return histogram.most_common();
+}
+
+template class TuningHistogram<float>;
+template class TuningHistogram<double>;
+template class TuningEstimator<float>;
+template class TuningEstimator<double>;
+
+namespace {
+
+template <class T>
+class TuningPlan final : public Plan {
+ public:
+  TuningPlan(const KernelSet& set, const SpectrumOptions& spectrum, const TuningOptions& options)
+      : estimator_(set, spectrum, options), n_steps_(histogram_steps(options)) {}
+
+  Index input_rows() const override { return estimator_.source().input_rows(); }
+  Index rows() const override { return 1; }
+  Index columns(Index) const override { return 1; }
+  Index bytes() const override { return estimator_.bytes(); }
+
+ private:
+  void compute(const Array& in, const Array& out, Workspace& workspace) const override {
+    const Tuning tuning = estimator_.estimate(in, workspace);
+    std::fill_n(out.channel<double>(0), out.channels, tuning.value(n_steps_));
+  }
+
+  TuningEstimator<T> estimator_;
+  Index n_steps_;
+};
+
+}  // namespace
+
+PlanPtr make_tuning(const Target& target, const SpectrumOptions& spectrum, const TuningOptions& options) {
+  return make_plan<TuningPlan>(target, spectrum, options);
+}
+
+}  // namespace pv

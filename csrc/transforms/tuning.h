@@ -1,0 +1,56 @@
+// A clip's deviation from A440 tuning: the most common offset of its stronger spectral peaks.
+#pragma once
+
+#include "tables/per_tuning.h"
+#include "transforms/spectrum_source.h"
+
+namespace pv {
+
+// Gathers the peaks of tiles: in the workspace at first, and in its own memory on a long clip.
+template <class T>
+class TuningHistogram {
+ public:
+  TuningHistogram(const KernelSet& set, const SpectrumOptions& spectrum, const TuningOptions& options,
+                  Index n_bins, Workspace& workspace);
+
+  void add(T* tile, Index n_frames, bool squared);
+  Tuning most_common();
+
+ private:
+  struct Chunk {
+    T* heights;
+    std::int32_t* steps;
+    Index size;
+  };
+
+  void add_chunk(Workspace& workspace);
+  T median_height(Index n_peaks);
+
+  const Kernels<T>& kernels_;
+  Workspace& workspace_;
+  std::optional<Workspace> overflow_;
+  PeakSearch search_;
+  Index bins_per_octave_, n_steps_, most_per_tile_, room_;
+  std::int32_t* positions_;
+  T *frequencies_, *scratch_;
+  std::vector<Chunk> chunks_;
+};
+
+template <class T>
+class TuningEstimator {
+ public:
+  TuningEstimator(const KernelSet& set, const SpectrumOptions& spectrum, const TuningOptions& options);
+
+  const SpectrumSource<T>& source() const { return source_; }
+  Index bytes() const { return source_.bytes(); }
+  // Over all channels together.
+  Tuning estimate(const Array& in, Workspace& workspace) const;
+
+ private:
+  const KernelSet& set_;
+  SpectrumOptions spectrum_;
+  TuningOptions options_;
+  SpectrumSource<T> source_;
+};
+
+}  // namespace pv

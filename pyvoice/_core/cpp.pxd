@@ -1,0 +1,146 @@
+# Declarations of the C++ core. Cython converts the option structs to and from dicts.
+
+from libc.stdint cimport int32_t
+from libcpp cimport bool
+from libcpp.memory cimport shared_ptr
+from libcpp.string cimport string
+from libcpp.vector cimport vector
+from cpython.ref cimport PyObject
+
+ctypedef Py_ssize_t Index
+
+cdef extern from "base/workspace.h" namespace "pv" nogil:
+    cppclass Workspace
+
+cdef extern from "host.h" namespace "pv::host":
+    PyObject* parameter_error
+    unsigned long main_thread
+    void raise_error()
+    Workspace* borrow_workspace() except +raise_error
+    void return_workspace(Workspace*)
+
+cdef extern from "options.h" namespace "pv":
+    struct StftOptions:
+        Index n_fft, hop_length
+        vector[double] window
+        bool center
+        string pad_mode
+        double preemphasis
+    struct MelOptions:
+        Index n_mels
+        double fmin, fmax, norm, power
+        bool htk, slaney_norm
+    struct DctOptions:
+        Index n_mfcc, dct_type
+        bool ortho
+        double lifter
+    struct FloorOptions:
+        double top_db, floor_db
+    struct ChromaFilterOptions:
+        Index n_chroma
+        double ctroct, octwidth, norm
+        bool base_c
+    struct ChromaOptions:
+        ChromaFilterOptions filters
+        double norm
+        bool of_magnitudes
+    struct ContrastOptions:
+        Index n_bands
+        double fmin, quantile
+        bool linear
+        vector[double] freq
+    struct ProjectionOptions:
+        vector[double] matrix
+        double input_norm, threshold, norm
+    struct TuningOptions:
+        double fmin, fmax, threshold, ref, resolution
+        Index bins_per_octave
+    struct HarmonicOptions:
+        Index time_width, frequency_width
+        double power, harmonic_margin, percussive_margin
+    struct CqtOptions:
+        Index hop_length, n_bins, bins_per_octave
+        double fmin, tuning, filter_scale, norm, sparsity
+        vector[double] window
+        bool scale
+        string pad_mode
+    struct ChromaCqtOptions:
+        Index hop_length, n_chroma, n_octaves, bins_per_octave
+        double fmin, tuning, threshold, norm
+    struct TonnetzOptions:
+        Index hop_length
+        bool harmonic
+    struct SpectrumOptions:
+        double sr
+        StftOptions stft
+        Index given_rows
+    struct FeatureOptions:
+        vector[string] families
+        SpectrumOptions spectrum
+        double tuning
+        FloorOptions floor
+        MelOptions mel
+        DctOptions dct
+        ChromaOptions chroma
+        ContrastOptions contrast
+        TonnetzOptions tonnetz
+        ProjectionOptions projection
+
+cdef extern from "base/dispatch.h" namespace "pv":
+    struct KernelSet:
+        const char* name
+    vector[string] available_isas() except +raise_error
+    const KernelSet* kernels_named "&pv::kernels_named"(string) except +raise_error
+    const KernelSet* default_kernels "&pv::default_kernels"() except +raise_error
+
+cdef extern from "plan.h" namespace "pv" nogil:
+    struct Array:
+        void* data
+        Index channels, rows, columns
+        bool column_major
+    struct Target:
+        const KernelSet* kernels
+        bool float64
+    cppclass Plan:
+        Index input_rows() const
+        Index rows() const
+        Index columns(Index) except +raise_error
+        Index bytes() const
+        string warning() except +raise_error
+        void run(Array, Array, Workspace&) except +raise_error
+        void run_pooled(Array, Array, Workspace&) except +raise_error
+    ctypedef shared_ptr[const Plan] PlanPtr
+    PlanPtr make_stft(Target, StftOptions) except +raise_error
+    PlanPtr make_istft(Target, StftOptions) except +raise_error
+    PlanPtr make_harmonic(Target, StftOptions, HarmonicOptions) except +raise_error
+    PlanPtr make_cqt(Target, double, CqtOptions) except +raise_error
+    PlanPtr make_chroma_cqt(Target, double, ChromaCqtOptions) except +raise_error
+    PlanPtr make_features(Target, FeatureOptions) except +raise_error
+    PlanPtr make_tuning(Target, SpectrumOptions, TuningOptions) except +raise_error
+
+cdef extern from "elementwise.h" namespace "pv" nogil:
+    void check_signal(Target, Array) except +raise_error
+    void power_to_db(Target, Array, const double*, double, FloorOptions, Array) except +raise_error
+    void preemphasis(Target, Array, double, const double*, Array) except +raise_error
+
+cdef extern from "tables/matrix.h" namespace "pv":
+    cppclass BandedRow
+    cppclass Matrix:
+        Index columns
+        vector[BandedRow] rows
+        void scatter(double*)
+
+cdef extern from "tables/window.h" namespace "pv":
+    vector[double] cosine_window(vector[double], Index, bool) except +raise_error
+
+cdef extern from "tables/mel.h" namespace "pv":
+    Matrix mel_filters(double, Index, MelOptions) except +raise_error
+    string empty_filter_warning(Matrix) except +raise_error
+
+cdef extern from "tables/dct.h" namespace "pv":
+    Matrix dct_matrix(Index, DctOptions) except +raise_error
+
+cdef extern from "tables/pitch_classes.h" namespace "pv":
+    Matrix chroma_filters(KernelSet, double, Index, double, ChromaFilterOptions) except +raise_error
+    vector[int32_t] cqt_pitch_classes(Index, ChromaCqtOptions) except +raise_error
+    Matrix tonnetz_matrix(Index) except +raise_error

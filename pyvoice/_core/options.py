@@ -1,0 +1,74 @@
+"""Python values to the types of the core's options. Their ranges are checked in the core."""
+
+import math
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from pyvoice.errors import ParameterError
+
+Options = dict[str, Any]
+
+_LARGEST_INTEGER = 2**53
+
+
+def real(name: str, value: Any) -> float:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, int | float | Real) or value != value:
+        raise ParameterError(f"{name}={value!r} must be a number")
+    try:
+        return float(value)
+    except OverflowError:
+        raise ParameterError(f"{name} is far too large") from None
+
+
+def optional_real(name: str, value: Any) -> float:
+    return math.nan if value is None else real(name, value)
+
+
+def positive_real(name: str, value: Any) -> float:
+    number = real(name, value)
+    if not 0 < number < math.inf:
+        raise ParameterError(f"{name}={value!r} must be a positive number")
+    return number
+
+
+def integer(name: str, value: Any, least: int | None = None) -> int:
+    number = real(name, value)
+    if not number.is_integer():
+        raise ParameterError(f"{name}={value!r} must be a whole number")
+    if abs(number) > _LARGEST_INTEGER:
+        raise ParameterError(f"{name}={value!r} is far too large")
+    if least is not None and number < least:
+        raise ParameterError(f"{name}={value!r} must be at least {least}")
+    return int(number)
+
+
+def flag(name: str, value: Any) -> bool:
+    if not isinstance(value, int | np.bool_ | np.integer):
+        raise ParameterError(f"{name}={value!r} must be True or False")
+    return bool(value)
+
+
+def _text(name: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise ParameterError(f"{name}={value!r} is not supported; give one of its choices by name")
+    return value
+
+
+_CONVERTERS = {int: integer, float: optional_real, bool: flag, str: _text}
+
+
+def merged(defaults: Options, given: Options) -> Options:
+    """`defaults` with the given values, each converted to the type of the one it replaces."""
+    for name, value in given.items():
+        default = defaults[name]
+        if isinstance(default, dict):
+            merged(default, value)
+        elif isinstance(default, list):
+            defaults[name] = value.ravel().tolist() if isinstance(value, np.ndarray) else value
+        else:
+            defaults[name] = _CONVERTERS[type(default)](name, value)
+    return defaults

@@ -1,0 +1,109 @@
+"""`load`: a file's samples, cut, mixed down and resampled."""
+
+import math
+import os
+from collections.abc import Iterator
+from typing import IO, TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from pyvoice._arrays import FLOAT32, FLOAT64, Array, result_type
+from pyvoice._core import native
+from pyvoice._core.options import positive_real, real
+from pyvoice.audio.resampling import check_quality, resample
+from pyvoice.errors import AudioFileError, ParameterError
+
+if TYPE_CHECKING:
+    from av import AudioFrame
+
+AudioFile = str | os.PathLike[str] | bytes | IO[bytes]
+
+
+def _until(frames: Iterator["AudioFrame"], seconds: float) -> Iterator["AudioFrame"]:
+    for frame in frames:
+        yield frame
+        seconds -= frame.samples / frame.sample_rate
+        if seconds < 0:
+            return
+
+
+def _joined(parts: list[tuple[Array, int]], mono: bool, res_type: str) -> tuple[Array, int]:
+    """The parts as one signal, at the highest of their rates."""
+    sr = max(rate for _, rate in parts)
+    n_channels = 1 if mono else max(len(part) for part, _ in parts)
+    signals = []
+    for part, rate in parts:
+        if len(part) != n_channels:
+            part = np.tile(part.mean(axis=0), (n_channels, 1))
+        if rate != sr:
+            part = resample(part, orig_sr=rate, target_sr=sr, res_type=res_type)
+        signals.append(part)
+    y = np.concatenate(signals, axis=1) if len(signals) > 1 else signals[0]
+    return y[0] if n_channels == 1 else y, sr
+
+
+def load(
+    path: AudioFile,
+    *,
+    sr: float | None = 22050,
+    mono: bool = True,
+    offset: float = 0.0,
+    duration: float | None = None,
+    dtype: DTypeLike = np.float32,
+    res_type: str = "soxr_hq",
+) -> tuple[Array, Any]:
+    """The samples of an audio or video file, from -1 to 1, and their rate.
+
+    Parameters
+    ----------
+    path : path, binary file or bytes
+        In any format that FFmpeg decodes, whatever its name says. A path is always a local file.
+    sr : float or None
+        The rate to resample to; None keeps the file's own.
+    mono : bool
+        Whether to average the channels. Otherwise several come as (channels, samples).
+    offset, duration : float
+        The stretch to read, in seconds.
+
+    Raises
+    ------
+    AudioFileError
+        If the file holds no audio. One that is only partly damaged gives a warning.
+
+    Examples
+    --------
+    >>> y, sr = pyvoice.load("examples/female.flac", duration=1)
+    >>> y.shape, sr
+    ((22050,), 22050)
+    """
+    from pyvoice.audio import decoding
+
+    sample_type = result_type(dtype, FLOAT32, FLOAT64)
+    check_quality(res_type)
+    if sr is not None:
+        positive_real("sr", sr)
+    if not 0 <= real("offset", offset) < math.inf:
+        raise ParameterError(f"offset={offset} must be zero or a positive number of seconds")
+    end = math.inf if duration is None else offset + positive_real("duration", duration)
+
+    with decoding.open_audio(path) as decoder:
+        frames = decoder.frames() if duration is None else _until(decoder.frames(), end)
+        parts = [part for part in decoding.stretches(frames, sample_type) if part[0].size]
+        decoder.report(found_samples=bool(parts))
+    y, file_sr = _joined(parts, mono, res_type)
+
+    if offset or duration is not None:
+        first = int(offset * file_sr)
+        if first >= y.shape[-1]:
+            raise ParameterError(
+                f"offset={offset} s is past the end of {decoder.name} ({y.shape[-1] / file_sr:g} s)"
+            )
+        y = y[..., first : None if duration is None else first + int(duration * file_sr)].copy()
+    try:
+        native.check_signal(y)
+    except ParameterError as error:
+        raise AudioFileError(f"{decoder.name} is damaged: {error}") from None
+    if sr is None:
+        return y, file_sr
+    return resample(y, orig_sr=file_sr, target_sr=sr, res_type=res_type), sr

@@ -1,0 +1,102 @@
+"""Conversions to decibels."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyvoice._arrays import FLOAT64, Array, as_array, contiguous, working_type
+from pyvoice._core import native
+from pyvoice._core.options import optional_real, real
+from pyvoice.errors import ParameterError
+
+Reference = float | ArrayLike | Callable[[Array], Any]
+Axes = Literal["auto"] | int | tuple[int, ...] | None
+
+
+def _channel_order(values: Array, axes: Axes) -> tuple[list[int], int]:
+    """An order of the axes that puts the channels first, and how many of them there are."""
+    every = range(values.ndim)
+    if axes is None or axes == "auto":
+        pooled = list(every if axes is None else every[-2:])
+    else:
+        try:
+            pooled = list({every[axis] for axis in np.atleast_1d(axes)})
+        except (IndexError, TypeError):
+            raise ParameterError(f"axes={axes!r} does not fit shape {values.shape}") from None
+    # Following the order in memory saves a copy of what `stft` returns.
+    pooled.sort(key=lambda axis: -values.strides[axis])
+    channels = [axis for axis in every if axis not in pooled]
+    return channels + pooled, len(channels)
+
+
+def _references(ref: Reference, values: Array, order: list[int], n_channel_axes: int) -> Array:
+    """One reference power per channel."""
+    channel_shape = values.transpose(order).shape[:n_channel_axes]
+    if callable(ref):
+        in_place = values.transpose(order[:n_channel_axes] + sorted(order[n_channel_axes:]))
+        return np.array([ref(in_place[at]) for at in np.ndindex(channel_shape)], FLOAT64).ravel()
+    refs = np.abs(as_array("ref", ref), dtype=FLOAT64)
+    if refs.size == 1:
+        return np.full(channel_shape, refs.item()).ravel()
+    kept_shape = [n if axis in order[:n_channel_axes] else 1 for axis, n in enumerate(values.shape)]
+    try:
+        return np.broadcast_to(refs, kept_shape).flatten()
+    except ValueError:
+        raise ParameterError(
+            f"a ref of shape {refs.shape} is not supported; give one value per channel, "
+            f"shape {tuple(kept_shape)}, or choose other axes"
+        ) from None
+
+
+def power_to_db(
+    S: ArrayLike,
+    *,
+    ref: Reference = 1.0,
+    amin: float = 1e-10,
+    top_db: float | None = 80.0,
+    axes: Axes = "auto",
+    floor_db: float | None = None,
+) -> Any:
+    """Powers in decibels: ``10 * log10(max(S, amin) / ref)``.
+
+    Parameters
+    ----------
+    S : array or number
+    ref : number, one number per channel, or function of a channel such as ``np.max``
+        The power that maps to 0 dB.
+    amin : float
+        The least power considered.
+    top_db : float or None
+        Levels are raised to this far below the channel's highest.
+    axes : "auto", None, int or tuple of int
+        The axes that make up one channel: by default the last two, and with None all.
+    floor_db : float, optional
+        A fixed lowest level, in place of `top_db`.
+
+    Examples
+    --------
+    >>> pyvoice.power_to_db([1.0, 0.01, 0.0]).round(6)
+    array([  0., -20., -80.])
+    """
+    values = as_array("S", S)
+    if values.size == 0:
+        raise ParameterError(f"S is empty (shape {values.shape}); pass at least one value")
+    if values.dtype.kind == "c":
+        warnings.warn("S is complex, so its magnitudes are used; pass np.abs(S)**2", stacklevel=2)
+        values = np.abs(values)
+    order, n_channel_axes = _channel_order(values, axes)
+    refs = _references(ref, values, order, n_channel_axes)
+    powers = contiguous(values.transpose(order), working_type(values))
+    levels = np.empty_like(powers)
+    native.power_to_db(
+        powers.reshape(len(refs), -1),
+        refs,
+        real("amin", amin),
+        optional_real("top_db", top_db),
+        optional_real("floor_db", floor_db),
+        levels.reshape(len(refs), -1),
+    )
+    return levels.transpose([order.index(axis) for axis in range(values.ndim)])[()]

@@ -1,0 +1,33 @@
+"""Plans for a single family, shared by the feature functions."""
+
+from typing import Any
+
+from numpy.typing import DTypeLike
+
+from pyvoice._arrays import FLOAT32, FLOAT64, Array, result_type
+from pyvoice._core import native
+from pyvoice._core.options import Options
+from pyvoice._framing import Framing, spectrum_options
+
+
+def family_plan(
+    name: str, float64: bool, sr: float, frames: Framing, **options: Any
+) -> native.Plan:
+    spectrum = spectrum_options(sr, frames)
+    return native.feature_plan(float64, {"families": [name], "spectrum": spectrum, **options})
+
+
+def projection_plan(float64: bool, matrix: Array, **options: Any) -> native.Plan:
+    """Multiplies the caller's frames by `matrix`."""
+    projection: Options = {"matrix": matrix, **options}
+    spectrum = {"given_rows": matrix.shape[1]}
+    return native.feature_plan(
+        float64, {"families": ["projection"], "spectrum": spectrum, "projection": projection}
+    )
+
+
+def widened_for(dtype: DTypeLike, values: Array) -> Array:
+    """float64 filters make the whole computation float64."""
+    if result_type(dtype, FLOAT32, FLOAT64) == FLOAT64:
+        return values.astype(FLOAT64, copy=False)
+    return values

@@ -1,0 +1,152 @@
+"""Mel spectrograms and cepstral coefficients."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from pyvoice._arrays import Array, as_spectrogram
+from pyvoice._core import native
+from pyvoice._core.options import Options, integer
+from pyvoice._framing import Framing
+from pyvoice._inputs import run_on_matrix, run_on_signal, signal_or_spectrogram
+from pyvoice._plans import plan_for
+from pyvoice._windows import Window
+from pyvoice.errors import ParameterError
+from pyvoice.feature._families import family_plan, projection_plan, widened_for
+from pyvoice.filters import MelNorm, mel_options
+
+
+def _dct_options(n_bands: int, n_mfcc: int, dct_type: int, norm: Any, lifter: float) -> Options:
+    if norm not in ("ortho", "backward", None):
+        raise ParameterError(f"norm={norm!r} is not supported for the DCT; use 'ortho' or None")
+    n_mfcc = min(integer("n_mfcc", n_mfcc), integer("n_mels", n_bands))
+    return {"n_mfcc": n_mfcc, "dct_type": dct_type, "ortho": norm == "ortho", "lifter": lifter}
+
+
+def _mel_plan(float64: bool, sr: float, frames: Framing, *mel: Any) -> native.Plan:
+    return family_plan("mel", float64, sr, frames, mel=mel_options(*mel))
+
+
+def _mfcc_plan(
+    float64: bool,
+    sr: float,
+    frames: Framing,
+    mel: tuple[Any, ...],
+    dct: tuple[Any, ...],
+    top_db: float | None,
+    floor_db: float | None,
+) -> native.Plan:
+    options = {
+        "mel": mel_options(*mel),
+        "dct": _dct_options(mel[0], *dct),
+        "floor": {"top_db": top_db, "floor_db": floor_db},
+    }
+    return family_plan("mfcc", float64, sr, frames, **options)
+
+
+def _dct_plan(float64: bool, n_bands: int, dct: tuple[Any, ...]) -> native.Plan:
+    return projection_plan(float64, native.dct_matrix(n_bands, _dct_options(n_bands, *dct)))
+
+
+def melspectrogram(
+    *,
+    y: ArrayLike | None = None,
+    sr: float = 22050,
+    S: ArrayLike | None = None,
+    n_fft: int = 2048,
+    hop_length: int | None = 512,
+    win_length: int | None = None,
+    window: Window = "hann",
+    center: bool = True,
+    pad_mode: str = "constant",
+    power: float = 2.0,
+    n_mels: int = 128,
+    fmin: float = 0.0,
+    fmax: float | None = None,
+    htk: bool = False,
+    norm: MelNorm = "slaney",
+    dtype: DTypeLike = np.float32,
+) -> Array:
+    """The spectrum summed into mel bands, shape (..., n_mels, frames). Not in decibels.
+
+    Parameters
+    ----------
+    y : array, shape (..., samples)
+    S : array, shape (..., bins, frames), optional
+        A spectrogram to use in place of `y`, as it is.
+    power : float
+        The exponent of the magnitudes of `y`: 2 for power, 1 for magnitude.
+    n_mels, fmin, fmax, htk, norm, dtype
+        As in `pyvoice.filters.mel`.
+
+    Examples
+    --------
+    >>> pyvoice.feature.melspectrogram(y=y, sr=sr, n_mels=80).shape
+    (80, 44)
+    """
+    x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
+    if dtype is not np.float32:
+        x = widened_for(dtype, x)
+    plan = plan_for(_mel_plan, x.itemsize == 8, sr, frames, n_mels, fmin, fmax, htk, norm, power)
+    return run_on_signal(plan, x) if S is None else run_on_matrix(plan, x)
+
+
+def mfcc(
+    *,
+    y: ArrayLike | None = None,
+    sr: float = 22050,
+    S: ArrayLike | None = None,
+    n_mfcc: int = 20,
+    dct_type: int = 2,
+    norm: str | None = "ortho",
+    lifter: float = 0,
+    mel_norm: MelNorm = "slaney",
+    top_db: float | None = 80.0,
+    floor_db: float | None = None,
+    n_fft: int = 2048,
+    hop_length: int | None = 512,
+    win_length: int | None = None,
+    window: Window = "hann",
+    center: bool = True,
+    pad_mode: str = "constant",
+    power: float = 2.0,
+    n_mels: int = 128,
+    fmin: float = 0.0,
+    fmax: float | None = None,
+    htk: bool = False,
+    dtype: DTypeLike = np.float32,
+) -> Array:
+    """Mel-frequency cepstral coefficients, shape (..., n_mfcc, frames).
+
+    Parameters
+    ----------
+    y : array, shape (..., samples)
+    S : array, shape (..., n_mels, frames), optional
+        A mel spectrogram in decibels, to use in place of `y`.
+    n_mfcc : int
+        Coefficients to keep, at most one per mel band. About 13 describe the vocal tract; 40
+        also carry some of the pitch.
+    dct_type : {1, 2, 3, 4}
+    norm : {"ortho", None}
+    lifter : float
+        If positive, coefficient k is scaled by ``1 + lifter / 2 * sin(pi * (k + 1) / lifter)``.
+    top_db, floor_db
+        As in `pyvoice.power_to_db`. The arguments after them are those of `melspectrogram`.
+
+    Examples
+    --------
+    >>> pyvoice.feature.mfcc(y=y, sr=sr, n_mfcc=40).shape
+    (40, 44)
+    """
+    dct = (n_mfcc, dct_type, norm, lifter)
+    if S is not None:
+        levels = as_spectrogram("S", S)
+        plan = plan_for(_dct_plan, levels.itemsize == 8, levels.shape[-2], dct)
+        return run_on_matrix(plan, levels)
+    x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
+    if dtype is not np.float32:
+        x = widened_for(dtype, x)
+    mel = (n_mels, fmin, fmax, htk, mel_norm, power)
+    plan = plan_for(_mfcc_plan, x.itemsize == 8, sr, frames, mel, dct, top_db, floor_db)
+    return run_on_signal(plan, x)

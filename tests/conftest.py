@@ -1,0 +1,45 @@
+import csv
+import os
+from pathlib import Path
+
+import hypothesis
+import pytest
+
+import pyvoice
+from pyvoice import _plans
+from pyvoice._core import native
+from tests.signals import EXAMPLES
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40
+)
+hypothesis.settings.register_profile("thorough", database=None, deadline=None, max_examples=1500)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="module", params=native.available_isas())
+def isa(request):
+    """Runs a module's tests once for each instruction set that the machine has."""
+    before = native.isa()
+    _plans.use_isa(request.param)
+    yield request.param
+    _plans.use_isa(before)
+
+
+@pytest.fixture(scope="session")
+def voice():
+    """Two seconds of synthetic speech at 22,050 Hz."""
+    y, _ = pyvoice.load(EXAMPLES / "male.flac", duration=2)
+    y.flags.writeable = False
+    return y
+
+
+@pytest.fixture(scope="session")
+def speech_files():
+    """Real speech, spread evenly over the manifest in the folder that PYVOICE_SPEECH names."""
+    if not os.environ.get("PYVOICE_SPEECH"):
+        pytest.skip("PYVOICE_SPEECH is not set")
+    folder = Path(os.environ["PYVOICE_SPEECH"])
+    with open(folder / "manifest.csv", newline="", encoding="utf-8") as manifest:
+        paths = [folder / row["path"] for row in csv.DictReader(manifest)]
+    return paths[:: max(1, len(paths) // 200)]

@@ -1,0 +1,55 @@
+"""Parity on recorded speech, from 16 kHz and from MP3 sources."""
+
+import librosa
+import numpy as np
+import pytest
+
+import pyvoice
+from tests.parity import assert_families_match, assert_parity, by_family, recipe
+from tests.signals import SR
+
+pytestmark = pytest.mark.usefixtures("isa")
+
+TUNING = 0.13
+
+
+@pytest.fixture(scope="session")
+def speech(speech_files):
+    return [pyvoice.load(path)[0] for path in speech_files]
+
+
+@pytest.fixture(scope="session")
+def fixed_tuning_references(speech, speech_files):
+    assert {".mp3", ".flac"} <= {path.suffix for path in speech_files[::8]}
+    return [(y, recipe(librosa, y, SR, TUNING, TUNING)) for y in speech[::8]]
+
+
+@pytest.fixture(scope="session")
+def reference_vectors(speech):
+    families = [recipe(librosa, y, SR) for y in speech]
+    return [{name: rows.mean(axis=1) for name, rows in each.items()} for each in families]
+
+
+def test_frames(fixed_tuning_references):
+    extractor = pyvoice.Extractor(tuning=TUNING)
+    for y, reference in fixed_tuning_references:
+        assert_families_match(by_family(extractor, extractor.frames(y, SR)), reference, y)
+        assert_families_match(recipe(pyvoice, y, SR, TUNING, TUNING), reference, y)
+
+
+def has_digital_silence(y):
+    return np.abs(pyvoice.util.frame(y, frame_length=2048, hop_length=512)).max(axis=0).min() < 1e-7
+
+
+def test_vectors_with_estimated_tuning(speech, reference_vectors):
+    extractor = pyvoice.Extractor()
+    flipped = 0
+    for y, reference in zip(speech, reference_vectors, strict=True):
+        ours = by_family(extractor, pyvoice.extract(y, SR))
+        for family in ("mfcc", "mel", "contrast"):
+            assert_parity(family, ours[family], reference[family])
+        chroma_agrees = np.abs(ours["chroma"] - reference["chroma"]).max() <= 1e-4
+        tonnetz_agrees = np.abs(ours["tonnetz"] - reference["tonnetz"]).max() <= 1e-3
+        flipped += not (chroma_agrees and (tonnetz_agrees or has_digital_silence(y)))
+    # A near tie in the tuning histogram may go the other way.
+    assert flipped <= 0.01 * len(speech)
