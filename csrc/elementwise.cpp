@@ -48,7 +48,8 @@ void preemphasis(const Target& target, const Array& in, double coef, const doubl
       const T* samples = in.channel<const T>(channel);
       T* filtered = out.channel<T>(channel);
       if (states) require_finite("zi", states[channel]);
-      filtered[0] = states ? samples[0] + static_cast<T>(states[channel]) : first_preemphasized(samples, in.columns);
+      filtered[0] = states ? samples[0] + static_cast<T>(states[channel])
+                           : first_preemphasized(samples, in.columns);
       kernels.preemphasize(samples + 1, in.columns - 1, static_cast<T>(coef), filtered + 1);
     }
   });

@@ -13,6 +13,7 @@ void power_to_db(const Target&, const Array& in, const double* refs, double amin
                  const FloorOptions&, const Array& out);
 
 // `states` holds the filter's initial state for each channel, or is null for librosa's default.
-void preemphasis(const Target&, const Array& in, double coef, const double* states, const Array& out);
+void preemphasis(const Target&, const Array& in, double coef, const double* states,
+                 const Array& out);
 
 }  // namespace pv

@@ -19,13 +19,22 @@ struct AlignedAllocator {
   T* allocate(std::size_t n) {
     return static_cast<T*>(::operator new(n * sizeof(T), std::align_val_t{kAlignment}));
   }
-  void deallocate(T* values, std::size_t) { ::operator delete(values, std::align_val_t{kAlignment}); }
+  void deallocate(T* values, std::size_t) {
+    ::operator delete(values, std::align_val_t{kAlignment});
+  }
   bool operator==(const AlignedAllocator&) const { return true; }
   bool operator!=(const AlignedAllocator&) const { return false; }
 };
 
 template <class T>
 using AlignedVector = std::vector<T, AlignedAllocator<T>>;
+
+// Starts moving n values into the second-level cache.
+template <class T>
+void prefetch(const T* values, Index n) {
+  for (Index i = 0; i < n; i += kAlignment / sizeof(T)) __builtin_prefetch(values + i, 0, 2);
+  __asm__ volatile("");  // or GCC drops the call as having no effect
+}
 
 template <class... Vectors>
 Index bytes_of(const Vectors&... vectors) {

@@ -26,7 +26,7 @@ template <class T>
 void require_valid_samples(const Kernels<T>& kernels, const T* samples, Index begin, Index end) {
   if (kernels.all_within(samples + begin, end - begin, static_cast<T>(kMaxSample))) return;
   while (std::abs(samples[begin]) <= static_cast<T>(kMaxSample)) ++begin;
-  refuse("audio sample ", begin, " is ", samples[begin],
+  refuse("audio sample ", begin, " is ", describe(samples[begin]),
          std::isfinite(samples[begin])
              ? ", far too large for audio; scale the samples to about -1 to 1"
              : "; audio must be finite, so drop such samples or replace them (numpy.nan_to_num)");
@@ -42,7 +42,8 @@ template <class T>
 void require_finite_values(const Kernels<T>& kernels, const T* values, Index n) {
   if (kernels.all_within(values, n, std::numeric_limits<T>::max())) return;
   while (std::isfinite(*values)) ++values;
-  refuse("the input holds ", *values, "; it must be finite, so replace such values (numpy.nan_to_num)");
+  refuse("the input holds ", describe(*values),
+         "; it must be finite, so replace such values (numpy.nan_to_num)");
 }
 
 }  // namespace pv

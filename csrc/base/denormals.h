@@ -12,7 +12,9 @@ namespace pv {
 // Treats denormals as zero on this thread while it lives, then restores the host's mode.
 class FlushDenormals {
  public:
-  explicit FlushDenormals(bool flush = true) : saved_(read()) { write(flush ? saved_ | kFlushBits : saved_); }
+  explicit FlushDenormals(bool flush = true) : saved_(read()) {
+    write(flush ? saved_ | kFlushBits : saved_);
+  }
   FlushDenormals(const FlushDenormals&) = delete;
   ~FlushDenormals() { write(saved_); }
 

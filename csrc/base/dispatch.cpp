@@ -53,8 +53,8 @@ const KernelSet& kernels_named(const std::string& isa) {
     if (isa == set->name) return *set;
     choices += std::string(choices.empty() ? "" : ", ") + set->name;
   }
-  refuse("PYVOICE_ISA=", isa, " is not available on this processor; unset it or use one of: ",
-         choices);
+  refuse("PYVOICE_ISA=", isa,
+         " is not available on this processor; unset it or use one of: ", choices);
 }
 
 const KernelSet& default_kernels() {

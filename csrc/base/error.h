@@ -24,6 +24,7 @@ std::string to_text(const Part& part) {
   if constexpr (std::is_integral_v<Part>) {
     return std::to_string(part);
   } else if constexpr (std::is_floating_point_v<Part>) {
+    if (std::isnan(part)) return "None";  // as an option, NaN stands for it
     char text[32];
     std::snprintf(text, sizeof text, "%g", static_cast<double>(part));
     return text;
@@ -31,6 +32,8 @@ std::string to_text(const Part& part) {
     return part;
   }
 }
+
+inline std::string describe(double value) { return std::isnan(value) ? "nan" : to_text(value); }
 
 template <class... Parts>
 [[noreturn]] __attribute__((noinline, cold)) void refuse(const Parts&... parts) {

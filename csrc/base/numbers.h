@@ -25,6 +25,9 @@ constexpr Index divide_up(Index n, Index step) { return (n + step - 1) / step; }
 constexpr Index round_up(Index n, Index step) { return divide_up(n, step) * step; }
 constexpr Index modulo(Index n, Index period) { return (n % period + period) % period; }
 
+// Rounded as numpy.fft.rfftfreq rounds it, so that a bin on a band's edge falls on librosa's side.
+inline double hz_per_bin(double sr, Index n_fft) { return 1 / (n_fft * (1 / sr)); }
+
 template <class Container>
 Index length_of(const Container& values) {
   return static_cast<Index>(values.size());

@@ -30,7 +30,8 @@ ChromaCqt<T>::ChromaCqt(const KernelSet& set, double sr, const ChromaCqtOptions&
       classes_(cqt_pitch_classes(options.n_octaves * options.bins_per_octave, options)) {}
 
 template <class T>
-const T* ChromaCqt<T>::run(const CqtTable<T>& table, const T* samples, Index n, Workspace& workspace) const {
+const T* ChromaCqt<T>::run(const CqtTable<T>& table, const T* samples, Index n,
+                           Workspace& workspace) const {
   const Index n_chroma = options_.n_chroma, n_frames = cqt_.frames(n);
   T* tiles = workspace.take_zeros<T>(round_up(n_frames, kernels_.lanes) * n_chroma);
   cqt_.run(table, samples, n, workspace, [&](const CqtBlock<T>& block) {
@@ -38,7 +39,8 @@ const T* ChromaCqt<T>::run(const CqtTable<T>& table, const T* samples, Index n, 
                             tiles + block.first_frame * n_chroma);
   });
   for (Index first = 0; first < n_frames; first += kernels_.lanes)
-    threshold_and_normalize(kernels_, tiles + first * n_chroma, n_chroma, options_.threshold, options_.norm);
+    threshold_and_normalize(kernels_, tiles + first * n_chroma, n_chroma, options_.threshold,
+                            options_.norm);
   return tiles;
 }
 
@@ -65,7 +67,8 @@ class ChromaCqtPlan final : public Plan {
       const Workspace::Scope scope(workspace);
       const T* tiles = chroma_.run(table, in.channel<const T>(channel), in.columns, workspace);
       for (Index first = 0; first < out.columns; first += kernels_.lanes) {
-        kernels_.store_tile(tiles + first * n_chroma_, n_chroma_, std::min(kernels_.lanes, out.columns - first),
+        kernels_.store_tile(tiles + first * n_chroma_, n_chroma_,
+                            std::min(kernels_.lanes, out.columns - first),
                             out.channel<T>(channel) + first, out.columns);
       }
     }

@@ -17,11 +17,12 @@ std::vector<ContrastBand> contrast_bands(const SpectrumOptions& spectrum, Index 
 
   std::vector<double> hz = options.freq;
   if (hz.empty()) {
-    const double step = 1 / (spectrum.stft.n_fft * (1 / spectrum.sr));  // rounded as NumPy's is
+    const double step = hz_per_bin(spectrum.sr, spectrum.stft.n_fft);
     for (Index bin = 0; bin < n_bins; ++bin) hz.push_back(bin * step);
   }
   require(length_of(hz) == n_bins, "freq has ", hz.size(), " values for ", n_bins, " bins");
-  for (const double value : hz) require_finite("a value of freq", value);
+  for (const double value : hz)
+    if (!std::isfinite(value)) refuse("freq holds ", describe(value), "; it must be finite");
   require(std::is_sorted(hz.begin(), hz.end()), "a freq that does not ascend is not supported");
 
   std::vector<ContrastBand> bands;

@@ -12,13 +12,17 @@ template <class T>
 class ContrastStage final : public Stage<T> {
  public:
   ContrastStage(const Kernels<T>& kernels, std::vector<ContrastBand> bands, bool linear)
-      : Stage<T>(shape_of(bands, linear)), kernels_(kernels), bands_(std::move(bands)), linear_(linear) {}
+      : Stage<T>(shape_of(bands, linear)),
+        kernels_(kernels),
+        bands_(std::move(bands)),
+        linear_(linear) {}
 
   const T* measure(Block<T>& block, T* scratch) const override {
     const Index lanes = kernels_.lanes, size = length_of(bands_) * lanes;
     T* peak = scratch;
     for (const ContrastBand& band : bands_) {
-      kernels_.band_extremes(block.tile(), band, block.squared(), peak, peak + size, scratch + 2 * size);
+      kernels_.band_extremes(block.tile(), band, block.squared(), peak, peak + size,
+                             scratch + 2 * size);
       peak += lanes;
     }
     return linear_ ? finish(scratch, scratch) : scratch;

@@ -12,7 +12,7 @@ namespace pv {
 SpectrumKind shared_spectrum_kind(const FeatureOptions& options) {
   const auto& names = options.families;
   const bool reads_valleys = std::find(names.begin(), names.end(), "contrast") != names.end();
-  return reads_valleys ? SpectrumKind::precise_powers : SpectrumKind::powers;
+  return {true, reads_valleys};
 }
 
 template <class T>
@@ -31,7 +31,8 @@ Families<T>::Families(const KernelSet& set, const FeatureOptions& options, Index
 template <class T>
 std::unique_ptr<const Stage<T>> Families<T>::make_stage(const std::string& name) {
   if (name == "mel") return std::make_unique<MelStage<T>>(mel(), options_.mel.power);
-  if (name == "mfcc") return std::make_unique<MfccStage<T>>(kernels_, mel(), options_.mel.power, options_.dct);
+  if (name == "mfcc")
+    return std::make_unique<MfccStage<T>>(kernels_, mel(), options_.mel.power, options_.dct);
   if (name == "chroma") {
     chroma_ = build_chroma(is_set(options_.tuning) ? options_.tuning : 0);
     if (!is_set(options_.tuning)) tuned_chroma_.emplace(chroma_->bytes());
@@ -39,11 +40,13 @@ std::unique_ptr<const Stage<T>> Families<T>::make_stage(const std::string& name)
   }
   if (name == "contrast") {
     return std::make_unique<ContrastStage<T>>(
-        kernels_, contrast_bands(options_.spectrum, bins_, options_.contrast), options_.contrast.linear);
+        kernels_, contrast_bands(options_.spectrum, bins_, options_.contrast),
+        options_.contrast.linear);
   }
   if (name == "projection") {
     const ProjectionOptions& projection = options_.projection;
-    return std::make_unique<ProjectionStage<T>>(kernels_, Matrix::from_dense(projection.matrix, bins_), projection);
+    return std::make_unique<ProjectionStage<T>>(
+        kernels_, Matrix::from_dense(projection.matrix, bins_), projection);
   }
   require(name == "tonnetz", "there is no feature family '", name, "'");
   return nullptr;
@@ -53,7 +56,8 @@ template <class T>
 const Filterbank<T>& Families<T>::mel() {
   if (mel_) return *mel_;
   require_positive("power", options_.mel.power);
-  const Matrix filters = mel_filters(options_.spectrum.sr, options_.spectrum.stft.n_fft, options_.mel);
+  const Matrix filters =
+      mel_filters(options_.spectrum.sr, options_.spectrum.stft.n_fft, options_.mel);
   warning_ = empty_filter_warning(filters);
   return mel_.emplace(kernels_, filters);
 }
@@ -61,11 +65,13 @@ const Filterbank<T>& Families<T>::mel() {
 template <class T>
 Filterbank<T> Families<T>::build_chroma(double tuning) const {
   const SpectrumOptions& spectrum = options_.spectrum;
-  return {kernels_, chroma_filters(set_, spectrum.sr, spectrum.stft.n_fft, tuning, options_.chroma.filters)};
+  return {kernels_,
+          chroma_filters(set_, spectrum.sr, spectrum.stft.n_fft, tuning, options_.chroma.filters)};
 }
 
 template <class T>
-const Filterbank<T>& Families<T>::tuned_chroma(Tuning tuning, std::unique_ptr<Filterbank<T>>& spare) const {
+const Filterbank<T>& Families<T>::tuned_chroma(Tuning tuning,
+                                               std::unique_ptr<Filterbank<T>>& spare) const {
   return tuned_chroma_->get(tuning, spare, [this](double value) { return build_chroma(value); });
 }
 

@@ -1,5 +1,5 @@
-// Any set of families over a whole clip. One pass of the STFT feeds them all. Chroma needs a second,
-// once the tuning is known, and takes it from tonnetz's harmonic step where it can.
+// Any set of families over a whole clip. One pass of the STFT feeds them all. Chroma needs a
+// second, once the tuning is known, and takes it from tonnetz's harmonic step where it can.
 #include "features/families.h"
 #include "features/tonnetz.h"
 #include "plan.h"
@@ -17,12 +17,13 @@ class FeaturePlan final : public Plan {
         source_(set, options.spectrum, shared_spectrum_kind(options)),
         families_(set, options_, source_.bins()),
         tonnetz_family_(families_.find("tonnetz")) {
-    if (tonnetz_family_) tonnetz_.emplace(set, options.spectrum.sr, options.tuning, options.tonnetz);
+    if (tonnetz_family_)
+      tonnetz_.emplace(set, options.spectrum.sr, options.tuning, options.tonnetz);
     const bool of_magnitudes = options.chroma.of_magnitudes;
     if (!is_set(options.tuning) || of_magnitudes) late_chroma_ = families_.find("chroma");
     if (!late_chroma_ || !of_magnitudes) return;
     chroma_follows_harmonic_ = tonnetz_ && tonnetz_->analyses_with(options.spectrum.stft);
-    if (!chroma_follows_harmonic_) magnitudes_.emplace(set, options.spectrum, SpectrumKind::magnitudes);
+    if (!chroma_follows_harmonic_) magnitudes_.emplace(set, options.spectrum, SpectrumKind{false});
   }
 
   Index input_rows() const override { return source_.input_rows(); }
@@ -32,7 +33,8 @@ class FeaturePlan final : public Plan {
   Index bytes() const override {
     return source_.bytes() + (magnitudes_ ? magnitudes_->bytes() : 0) + families_.bytes() +
            (tonnetz_ ? tonnetz_->bytes() : 0) +
-           bytes_of(options_.spectrum.stft.window, options_.projection.matrix, options_.contrast.freq);
+           bytes_of(options_.spectrum.stft.window, options_.projection.matrix,
+                    options_.contrast.freq);
   }
 
  private:
@@ -56,11 +58,17 @@ class FeaturePlan final : public Plan {
   }
 
   Sink<T> sink(const Call& call, const Family& family, Index channel) const {
-    return {kernels_, call.out, channel, family.first_row, family.rows, call.pooled, call.workspace};
+    return {kernels_,    call.out,    channel,       family.first_row,
+            family.rows, call.pooled, call.workspace};
   }
 
   StageRun<T> start(const Call& call, const Family& family, Index channel) const {
-    return {kernels_, *family.stage, options_.floor, columns(call.in.columns), sink(call, family, channel), call.workspace};
+    return {kernels_,
+            *family.stage,
+            options_.floor,
+            columns(call.in.columns),
+            sink(call, family, channel),
+            call.workspace};
   }
 
   void run_passes(const Call& call) const {
@@ -69,8 +77,10 @@ class FeaturePlan final : public Plan {
     const Tuning tuning = n_early > 0 || estimates ? first_pass(call, estimates) : Tuning{};
     if (!late_chroma_ && !tonnetz_) return;
     std::unique_ptr<Filterbank<T>> spare;
-    const Filterbank<T>* tuned_filters = estimates ? &families_.tuned_chroma(tuning, spare) : nullptr;
-    for (Index channel = 0; channel < call.in.channels; ++channel) second_pass(call, channel, tuned_filters);
+    const Filterbank<T>* tuned_filters =
+        estimates ? &families_.tuned_chroma(tuning, spare) : nullptr;
+    for (Index channel = 0; channel < call.in.channels; ++channel)
+      second_pass(call, channel, tuned_filters);
   }
 
   Tuning first_pass(const Call& call, bool estimates_tuning) const {
@@ -89,11 +99,12 @@ class FeaturePlan final : public Plan {
       runs.reserve(families_.list().size());
       for (const Family& family : families_.list())
         if (family.stage && &family != late_chroma_) runs.push_back(start(call, family, channel));
-      source_.for_each_tile(call.in, channel, call.workspace, [&](T* tile, Index first, Index count) {
-        block.load(tile);
-        for (StageRun<T>& run : runs) run.push(block, first, count);
-        if (histogram) histogram->add(tile, count, peaks_of_roots);
-      });
+      source_.for_each_tile(call.in, channel, call.workspace,
+                            [&](T* tile, Index first, Index count) {
+                              block.load(tile);
+                              for (StageRun<T>& run : runs) run.push(block, first, count);
+                              if (histogram) histogram->add(tile, count, peaks_of_roots);
+                            });
       for (StageRun<T>& run : runs) run.finish();
     }
     return histogram ? histogram->most_common() : Tuning{};
@@ -110,13 +121,15 @@ class FeaturePlan final : public Plan {
       chroma->push(block, first, count);
     };
     if (chroma && !chroma_follows_harmonic_)
-      (magnitudes_ ? *magnitudes_ : source_).for_each_tile(call.in, channel, call.workspace, add_chroma);
+      (magnitudes_ ? *magnitudes_ : source_)
+          .for_each_tile(call.in, channel, call.workspace, add_chroma);
     if (tonnetz_) {
       Sink<T> rows = sink(call, *tonnetz_family_, channel);
       typename Harmonic<T>::Observer observer;
       if (chroma_follows_harmonic_) observer = add_chroma;
-      tonnetz_->run(call.in.template channel<const T>(channel), call.in.columns, options_.spectrum.stft.hop_length,
-                    call.out.columns, rows, call.workspace, observer);
+      tonnetz_->run(call.in.template channel<const T>(channel), call.in.columns,
+                    options_.spectrum.stft.hop_length, call.out.columns, rows, call.workspace,
+                    observer);
     }
     if (chroma) chroma->finish();
   }

@@ -23,7 +23,8 @@ class MelStage final : public Stage<T> {
 template <class T>
 class MfccStage final : public Stage<T> {
  public:
-  MfccStage(const Kernels<T>& kernels, const Filterbank<T>& filters, double power, const DctOptions& dct)
+  MfccStage(const Kernels<T>& kernels, const Filterbank<T>& filters, double power,
+            const DctOptions& dct)
       : Stage<T>({dct.n_mfcc, dct.n_mfcc + kWideGroup, 1, filters.rows()}),
         filters_(filters),
         power_(power),
@@ -44,7 +45,8 @@ class MfccStage final : public Stage<T> {
 
 // Zeroes values below `threshold`, then normalises each frame. Either may be unset.
 template <class T>
-void threshold_and_normalize(const Kernels<T>& kernels, T* tile, Index rows, double threshold, double norm) {
+void threshold_and_normalize(const Kernels<T>& kernels, T* tile, Index rows, double threshold,
+                             double norm) {
   if (is_set(threshold)) kernels.zero_below(tile, rows * kernels.lanes, static_cast<T>(threshold));
   if (is_set(norm)) kernels.normalize_tile(tile, rows, static_cast<T>(norm));
 }
@@ -97,7 +99,9 @@ class ProjectionStage final : public Stage<T> {
     return scratch;
   }
 
-  const T* measure(Block<T>& block, T* scratch) const override { return project(block.tile(), scratch); }
+  const T* measure(Block<T>& block, T* scratch) const override {
+    return project(block.tile(), scratch);
+  }
   Index bytes() const override { return filters_.bytes(); }
 
  private:

@@ -22,7 +22,8 @@ StageRun<T>::StageRun(const Kernels<T>& kernels, const Stage<T>& stage, const Fl
 
 template <class T>
 T* StageRun<T>::levels_of(Index first_frame) const {
-  return levels_ + (deferred_ ? first_frame * stage_.shape.level_groups * stage_.shape.level_rows : 0);
+  return levels_ +
+         (deferred_ ? first_frame * stage_.shape.level_groups * stage_.shape.level_rows : 0);
 }
 
 template <class T>

@@ -22,7 +22,7 @@ Tonnetz<T>::Tonnetz(const KernelSet& set, double sr, double tuning, const Tonnet
       hop_(options.hop_length),
       chroma_(set, sr, chroma_options(tuning, hop_)),
       centroid_(kernels_, tonnetz_matrix(kChroma), {{}, 1, kUnset, kUnset}) {
-  if (options.harmonic) harmonic_.emplace(set, StftOptions{}, HarmonicOptions{});
+  if (options.harmonic) harmonic_.emplace(set, StftOptions{}, HarmonicOptions{}, false);
 }
 
 template <class T>
@@ -50,7 +50,8 @@ void Tonnetz<T>::run(const T* samples, Index n, Index hop, Index n_frames, Sink<
   }
   std::unique_ptr<CqtTable<T>> spare;
   const Array signal{const_cast<T*>(samples), 1, 1, n};
-  const T* chroma = chroma_.run(chroma_.cqt().table_for(signal, spare, workspace), samples, n, workspace);
+  const T* chroma =
+      chroma_.run(chroma_.cqt().table_for(signal, spare, workspace), samples, n, workspace);
 
   const Index lanes = kernels_.lanes, own_frames = chroma_.cqt().frames(n);
   if (sink.pooled()) hop = hop_, n_frames = own_frames;

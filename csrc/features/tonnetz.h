@@ -19,8 +19,8 @@ class Tonnetz {
   bool analyses_with(const StftOptions& stft) const;
 
   // Unless pooled, the sink gets the nearest frame for each of n_frames frames `hop` apart.
-  void run(const T* samples, Index n, Index hop, Index n_frames, Sink<T>& sink, Workspace& workspace,
-           const typename Harmonic<T>::Observer& observer) const;
+  void run(const T* samples, Index n, Index hop, Index n_frames, Sink<T>& sink,
+           Workspace& workspace, const typename Harmonic<T>::Observer& observer) const;
 
  private:
   const Kernels<T>& kernels_;

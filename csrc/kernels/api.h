@@ -24,8 +24,7 @@ constexpr Index kMedianRun = 16;
 constexpr int kNarrowGroup = 2;
 constexpr int kWideGroup = 4;
 
-#define PV_FFT_RADICES(X) \
-  X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(12) X(15) X(16)
+#define PV_FFT_RADICES(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(12) X(15) X(16)
 
 template <class T>
 struct FftPass {
@@ -41,7 +40,7 @@ struct SmoothFftView {
   int columns;  // at most the number of lanes
   int n_passes;
   FftPass<T> passes[kMaxFftPasses];
-  const std::int32_t* row_order;  // where the passes leave each output row; padded to whole groups
+  const std::int32_t* row_offsets;  // where the passes leave each row; padded to whole groups
 };
 
 // A complex FFT of any size. With a chirp, `smooth` is the longer transform of Bluestein's method.
@@ -95,6 +94,9 @@ struct SoftMask {
 template <class S, class T>
 struct SpectrumKernels {
   void (*power)(const RealFftView<T>&, const S* frame, const T* window, S* row, T* scratch);
+  void (*magnitude)(const RealFftView<T>&, const S* frame, const T* window, S* row, T* scratch);
+  // Three rows: real parts, imaginary parts and magnitudes.
+  void (*split)(const RealFftView<T>&, const S* frame, const T* window, S* const* rows, T* scratch);
   // Interleaved real and imaginary parts. Exact length if packed; otherwise `row` needs slack.
   void (*complex)(const RealFftView<T>&, const S* frame, const T* window, S* row, T* scratch);
 };
@@ -117,9 +119,6 @@ struct Kernels {
 
   // real_fft.h
   SpectrumKernels<T, T> spectrum;
-  void (*magnitude_spectrum)(const RealFftView<T>&, const T* frame, const T* window, T* row, T* scratch);
-  void (*split_spectrum)(const RealFftView<T>&, const T* frame, const T* window, T* re, T* im,
-                         T* magnitudes, T* scratch);
   void (*spectrum_band)(const RealFftView<T>&, const T* frame, const T* window, Band, T* re, T* im,
                         T* scratch);
   // sum[i] = sum[i + hop] + window[i] * frame[i], for the unscaled inverse of (re, im).
@@ -145,8 +144,8 @@ struct Kernels {
 
   // filterbank.h
   void (*apply_filterbank)(const FilterbankView<T>&, const T* tile, T* out);
-  void (*apply_complex_filters)(const Band* bands, Index n_filters, const T* weights,
-                                const T* re, const T* im, T* out_re, T* out_im);
+  void (*apply_complex_filters)(const Band* bands, Index n_filters, const T* weights, const T* re,
+                                const T* im, T* out_re, T* out_im);
   void (*add_magnitudes)(const T* re, const T* im, Index n_rows, const std::int32_t* targets,
                          T* tile);
 
@@ -164,7 +163,7 @@ struct Kernels {
   void (*median_across_rows)(const T* const* rows, Index n_bins, Index width, T* out, Index stride,
                              T* scratch);
   void (*median_down_tile)(const T* tile, Index n_bins, Index width, T* rows, Index stride,
- T* scratch);
+                           T* scratch);
 
   // mask.h
   void (*apply_soft_mask)(const SoftMask&, const T* kept, const T* other, const T* re, const T* im,

@@ -48,7 +48,7 @@ PV_INLINE V magnitude(Complex<V> z) {
 
 template <class T>
 PV_INLINE Complex<Vec<T>> load(const T* re, const T* im) {
-  return {load(re), load(im)};
+  return {pinned(load(re)), pinned(load(im))};
 }
 
 template <class T>
@@ -111,7 +111,7 @@ PV_INLINE void prime_dft(Complex<V> (&x)[N]) {
     constexpr int k = output.value + 1;
     Complex<V> even = first, odd{};
     repeat<half>([&](auto j) {
-      constexpr T c = kCos<T, k * (j.value + 1), N>, s = kSin<T, k * (j.value + 1), N>;
+      constexpr T c = kCos<T, k*(j.value + 1), N>, s = kSin<T, k*(j.value + 1), N>;
       const Complex<V> term{differences[j].re * s, differences[j].im * s};
       even = even + Complex<V>{sums[j].re * c, sums[j].im * c};
       odd = j == 0 ? term : odd + term;

@@ -37,8 +37,8 @@ void apply_filterbank(const FilterbankView<T>& bank, const T* tile, T* out) {
 
 // `weights` holds each filter's band in turn, as interleaved complex values.
 template <class T>
-void apply_complex_filters(const Band* bands, Index n_filters, const T* weights,
-                           const T* re, const T* im, T* out_re, T* out_im) {
+void apply_complex_filters(const Band* bands, Index n_filters, const T* weights, const T* re,
+                           const T* im, T* out_re, T* out_im) {
   constexpr int L = kLanes<T>;
   for (Index filter = 0; filter < n_filters; ++filter) {
     Vec<T> re_re{}, re_im{}, im_re{}, im_im{};
@@ -49,8 +49,7 @@ void apply_complex_filters(const Band* bands, Index n_filters, const T* weights,
       im_re += z.im * weights[0];
       im_im += z.im * weights[1];
     }
-    store(out_re + filter * L, out_im + filter * L,
-          {re_re - im_im, re_im + im_re});
+    store(out_re + filter * L, out_im + filter * L, {re_re - im_im, re_im + im_re});
   }
 }
 

@@ -20,7 +20,7 @@ template <class T>
 PV_FLATTEN T scaled_log(const T* values, Index n, T smallest, T scale, T offset, T* out) {
   Vec<T> largest = splat(-kInfinity<T>);
   const auto convert = [&](Vec<T> x) {
-    const Vec<T> level = rounded(log(max(x, splat(smallest))) * scale) + offset;
+    const Vec<T> level = pinned(log(max(x, splat(smallest))) * scale) + offset;
     largest = max(largest, level);
     return level;
   };
@@ -56,7 +56,8 @@ Vec<T> frame_norms(const T* tile, Index n_rows, T norm) {
   return largest * pow(sum, 1 / norm);
 }
 
-// Divides each frame by its norm (-inf, 0, a positive number or inf). Silent frames stay as they are.
+// Divides each frame by its norm (-inf, 0, a positive number or inf). Silent frames stay as they
+// are.
 template <class T>
 void normalize_tile(T* tile, Index n_rows, T norm) {
   const Vec<T> norms = frame_norms(tile, n_rows, norm);

@@ -8,7 +8,8 @@ namespace pv::PV_ISA {
 template <class T>
 Vec<T> peak_thresholds(const T* tile, const PeakSearch& search, bool squared) {
   constexpr int L = kLanes<T>;
-  const T threshold = static_cast<T>(squared ? search.threshold * search.threshold : search.threshold);
+  const T threshold =
+      static_cast<T>(squared ? search.threshold * search.threshold : search.threshold);
   if (!search.relative) return splat(threshold);
   Vec<T> even{}, odd{};
   for (Index bin = 0; bin < search.n_bins; bin += 2) {
@@ -26,7 +27,8 @@ Index locate_peaks(const T* tile, Index n_frames, const PeakSearch& search, bool
   const Vec<T> thresholds = lane_numbers<T>() < static_cast<T>(n_frames)
                                 ? peak_thresholds(tile, search, squared)
                                 : splat(kInfinity<T>);
-  Vec<T> below = abs(load(tile + (search.begin - 1) * L)), here = abs(load(tile + search.begin * L));
+  Vec<T> below = abs(load(tile + (search.begin - 1) * L)),
+         here = abs(load(tile + search.begin * L));
   Index n = 0;
   for (Index first = search.begin, end = search.end; first < end; first += 64 / L) {
     std::uint64_t found = 0;
@@ -63,13 +65,16 @@ PV_FLATTEN Index find_peaks(T* tile, Index n_frames, const PeakSearch& search, b
     aboves[i] = tile[position + L];
     bins[i] = static_cast<T>(position / L);
   }
-  const auto magnitude = [=](const T* from) { return squared ? sqrt(load(from)) : abs(load(from)); };
+  const auto magnitude = [=](const T* from) {
+    return squared ? sqrt(load(from)) : abs(load(from));
+  };
   T* shifts = belows;
   for (Index i = 0; i < n; i += L) {
-    const V below = magnitude(belows + i), here = magnitude(heights + i), above = magnitude(aboves + i);
+    const V below = magnitude(belows + i), here = magnitude(heights + i),
+            above = magnitude(aboves + i);
     const V curvature = above + below - 2 * here, slope = (above - below) * T(0.5);
     const V shift = abs(slope) < abs(curvature) ? -slope / curvature : V{};
-    store(heights + i, here + rounded(T(0.5) * slope * shift));
+    store(heights + i, here + pinned(T(0.5) * slope * shift));
     store(shifts + i, shift);
   }
   const double hz_per_bin = search.hz_per_bin;

@@ -5,15 +5,17 @@
 
 namespace pv::PV_ISA {
 
-// Even samples as real parts and odd samples as imaginary parts.
+// Even samples as real parts and odd samples as imaginary parts. The window is stored in the
+// order in which the rows are read.
 template <class S, class T>
 struct WindowedRows {
-  const S* frame;
+  const S* start;
+  Index row_size;
   const T* window;
-  Index columns;
-  Complex<Vec<T>> operator()(Index row) const {
-    const Complex<Vec<T>> x = load_interleaved<T>(frame + 2 * row * columns);
-    const Complex<Vec<T>> w = WorkRows<T>{window}(row);
+  Complex<Vec<T>> read(const S* row) {
+    const Complex<Vec<T>> x = load_interleaved<T>(row);
+    const Complex<Vec<T>> w = load_row(window);
+    window += 2 * kLanes<T>;
     return {x.re * w.re, x.im * w.im};
   }
 };
@@ -25,12 +27,12 @@ void transform_frame(const RealFftView<T>& plan, const S* frame, const T* window
   const FftView<T>& inner = plan.fft;
   T *re = scratch, *im = scratch + inner.plane_size;
   if (plan.packed && !inner.chirp_re) {
-    const WindowedRows<S, T> read{frame, window, inner.smooth.columns};
-    smooth_fft(inner.smooth, read, re, im, im + inner.plane_size);
+    const WindowedRows<S, T> rows{frame, 2 * inner.smooth.columns, window};
+    smooth_fft(inner.smooth, rows, re, im, im + inner.plane_size);
   } else {
-    const WindowedRows<S, T> read{frame, window, L};
+    WindowedRows<S, T> rows{frame, 2 * L, window};
     for (Index i = 0; i < inner.size; i += L) {
-      if (plan.packed) store(re + i, im + i, read(i / L));
+      if (plan.packed) store(re + i, im + i, rows.read(frame + 2 * i));
       else store(re + i, im + i, {load_as<T>(frame + i) * load(window + i), Vec<T>{}});
     }
     fft(inner, re, im, re, im, scratch);
@@ -99,19 +101,21 @@ void complex_spectrum(const RealFftView<T>& plan, const S* frame, const T* windo
   });
 }
 
-template <class T>
-void magnitude_spectrum(const RealFftView<T>& plan, const T* frame, const T* window, T* row, T* scratch) {
-  real_fft(plan, frame, window, scratch, [row](Index k, Complex<Vec<T>> z, auto order) {
-    store(row + k, order(magnitude(z)));
-  });
+template <class S, class T>
+void magnitude_spectrum(const RealFftView<T>& plan, const S* frame, const T* window, S* row,
+                        T* scratch) {
+  real_fft(plan, frame, window, scratch,
+           [row](Index k, Complex<Vec<T>> z, auto order) { store(row + k, order(magnitude(z))); });
 }
 
-template <class T>
-void split_spectrum(const RealFftView<T>& plan, const T* frame, const T* window, T* re, T* im,
-                    T* magnitudes, T* scratch) {
+template <class S, class T>
+void split_spectrum(const RealFftView<T>& plan, const S* frame, const T* window, S* const* rows,
+                    T* scratch) {
+  S *re = rows[0], *im = rows[1], *magnitudes = rows[2];
   real_fft(plan, frame, window, scratch, [=](Index k, Complex<Vec<T>> z, auto order) {
     z = {order(z.re), order(z.im)};
-    store(re + k, im + k, z);
+    store(re + k, z.re);
+    store(im + k, z.im);
     store(magnitudes + k, magnitude(z));
   });
 }

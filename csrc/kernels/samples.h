@@ -14,8 +14,8 @@ bool all_within(const T* values, Index n, T limit) {
   Bits<T> borrows{};
   Index i = 0;
   for (; i + 2 * L <= n; i += 2 * L) {
-    borrows |= (highest - to_bits(abs(load(values + i)))) |
-               (highest - to_bits(abs(load(values + i + L))));
+    borrows |=
+        (highest - to_bits(abs(load(values + i)))) | (highest - to_bits(abs(load(values + i + L))));
   }
   for (; i < n; i += L) borrows |= highest - to_bits(abs(load_first(values + i, least(L, n - i))));
   Word<T> any = 0;
@@ -27,7 +27,8 @@ bool all_within(const T* values, Index n, T limit) {
 // all that the spectrum holds, so spectral contrast depends on it.
 template <class T>
 void preemphasize(const T* samples, Index n, T coef, T* out) {
-  map(n, out, [=](Vec<T> now, Vec<T> before) { return now - rounded(before * coef); }, samples,
+  map(
+      n, out, [=](Vec<T> now, Vec<T> before) { return now - pinned(before * coef); }, samples,
       samples - 1);
 }
 

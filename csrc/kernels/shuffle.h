@@ -41,6 +41,16 @@ struct Unzipped {
 
 template <class V>
 struct Complex {
+  Complex() = default;
+  PV_INLINE Complex(V real, V imaginary) : re(real), im(imaginary) {}
+  // Copied part by part: GCC leaves a struct that is copied whole in memory.
+  PV_INLINE Complex(const Complex& other) : re(other.re), im(other.im) {}
+  PV_INLINE Complex& operator=(const Complex& other) {
+    re = other.re;
+    im = other.im;
+    return *this;
+  }
+
   V re, im;
 };
 
@@ -51,7 +61,7 @@ PV_INLINE V reverse(V values) {
 
 template <class T, class S>
 PV_INLINE Complex<Vec<T>> load_interleaved(const S* pairs) {
-  const Vec<T> low = load_as<T>(pairs), high = load_as<T>(pairs + kLanes<T>);
+  const Vec<T> low = pinned(load_as<T>(pairs)), high = pinned(load_as<T>(pairs + kLanes<T>));
   return {shuffle<Unzipped<1, 0>>(low, high), shuffle<Unzipped<1, 1>>(low, high)};
 }
 

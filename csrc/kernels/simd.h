@@ -154,11 +154,11 @@ PV_INLINE void map(Index n, T* out, F&& f, const Input*... inputs) {
 }
 
 #if defined(PV_X86)
-#define PV_BY_TYPE(x86, neon, ...)                                \
+#define PV_BY_TYPE(x86, neon, ...)                                         \
   if constexpr (kIsFloat<Scalar<V>>) return PV_X86(x86##_ps)(__VA_ARGS__); \
   else return PV_X86(x86##_pd)(__VA_ARGS__)
 #elif defined(__aarch64__)
-#define PV_BY_TYPE(x86, neon, ...)                          \
+#define PV_BY_TYPE(x86, neon, ...)                                   \
   if constexpr (kIsFloat<Scalar<V>>) return neon##_f32(__VA_ARGS__); \
   else return neon##_f64(__VA_ARGS__)
 #else
@@ -212,15 +212,26 @@ PV_INLINE std::uint32_t greater_mask(V a, V b) {
 #endif
 }
 
-// Keeps a product from being fused into the addition that follows it.
+// Hides where a vector came from. The compiler then neither repeats its load for each use nor
+// fuses a product into the addition that follows.
 template <class V>
-PV_INLINE V rounded(V product) {
+PV_INLINE V pinned(V values) {
 #if defined(PV_X86)
-  __asm__("" : "+v"(product));
+  __asm__("" : "+v"(values));
 #else
-  __asm__("" : "+w"(product));
+  __asm__("" : "+w"(values));
 #endif
-  return product;
+  return values;
+}
+
+// Returns `place` and moves it on, in a way that keeps the compiler from holding a pointer for
+// every step of an unrolled loop and running out of registers.
+template <class T>
+PV_INLINE T* advance(T*& place, Index step) {
+  T* const before = place;
+  place += step;
+  __asm__("" : "+r"(place));
+  return before;
 }
 
 template <class V>

@@ -17,7 +17,8 @@ namespace pv::PV_ISA {
 
 template <class S, class T>
 constexpr SpectrumKernels<S, T> spectrum_kernels() {
-  return {power_spectrum<S, T>, complex_spectrum<S, T>};
+  return {power_spectrum<S, T>, magnitude_spectrum<S, T>, split_spectrum<S, T>,
+          complex_spectrum<S, T>};
 }
 
 template <class T>
@@ -34,8 +35,6 @@ constexpr Kernels<T> kernels() {
   PV_ENTRY(inverse_or_one);
   PV_ENTRY(deinterleave);
   PV_ENTRY(fft);
-  PV_ENTRY(magnitude_spectrum);
-  PV_ENTRY(split_spectrum);
   PV_ENTRY(spectrum_band);
   PV_ENTRY(inverse_overlap_add);
   PV_ENTRY(rows_to_tile);

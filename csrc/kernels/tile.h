@@ -13,7 +13,7 @@ PV_FLATTEN void rows_to_tile(const T* rows, Index stride, Index n_frames, Index 
   Index bin = 0;
   for (; bin + L <= n_bins; bin += L) {
     Vec<T> square[L];
-    repeat<L>([&](auto i) { square[i] = load(starts[i] + bin); });
+    repeat<L>([&](auto i) { square[i] = pinned(load(starts[i] + bin)); });
     transpose(square);
     repeat<L>([&](auto i) { store(tile + (bin + i) * L, square[i]); });
   }

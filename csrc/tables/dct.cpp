@@ -25,12 +25,14 @@ Matrix dct_matrix(Index n_bands, const DctOptions& options) {
   for (Index k = 0; k < options.n_mfcc; ++k) {
     double gain = 2;
     if (options.ortho) gain = std::sqrt(2.0 / period) * (on_axis(k + k_shift) ? axis_factor : 1);
-    if (options.lifter > 0) gain *= 1 + options.lifter / 2 * std::sin(kPi * (k + 1) / options.lifter);
+    if (options.lifter > 0)
+      gain *= 1 + options.lifter / 2 * std::sin(kPi * (k + 1) / options.lifter);
     const double step = kPi * (k + k_shift) / period;
     const std::complex<double> start = std::polar(1.0, step * n_shift) * gain;
     const auto turns = phasors(step, 0, n_bands);
     for (Index n = 0; n < n_bands; ++n)
-      matrix.rows[k].weights[n] = (start * turns[n]).real() * (on_axis(n + n_shift) ? axis_factor : 1);
+      matrix.rows[k].weights[n] =
+          (start * turns[n]).real() * (on_axis(n + n_shift) ? axis_factor : 1);
   }
   return matrix;
 }

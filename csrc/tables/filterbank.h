@@ -47,7 +47,8 @@ class Filterbank {
       Index place = offset + (group[i].begin - begin) * group_size_ + i;
       for (const double weight : group[i].weights) {
         // Denormal weights would add nothing but time.
-        weights_[place] = std::abs(weight) < std::numeric_limits<T>::min() ? 0 : static_cast<T>(weight);
+        weights_[place] =
+            std::abs(weight) < std::numeric_limits<T>::min() ? 0 : static_cast<T>(weight);
         place += group_size_;
       }
     }

@@ -43,7 +43,8 @@ void normalize(double* values, Index n, double norm) {
   else if (norm == 0) size = fold(0, [](double a, double x) { return a + (x > 0); });
   else if (norm == 1) size = fold(0, [](double a, double x) { return a + x; });
   else if (norm == 2) size = std::sqrt(fold(0, [](double a, double x) { return a + x * x; }));
-  else size = std::pow(fold(0, [=](double a, double x) { return a + std::pow(x, norm); }), 1 / norm);
+  else
+    size = std::pow(fold(0, [=](double a, double x) { return a + std::pow(x, norm); }), 1 / norm);
   if (size < std::numeric_limits<double>::min()) return;
   const double inverse = 1 / size;
   for (Index i = 0; i < n; ++i) values[i] *= inverse;

@@ -11,13 +11,13 @@ namespace {
 constexpr double kHzPerMel = 200.0 / 3, kKneeHz = 1000, kKneeMel = kKneeHz / kHzPerMel;
 const double kLogPerMel = std::log(6.4) / 27;
 
-BandedRow triangle(double left, double peak, double right, double hz_per_bin, Index n_bins) {
+BandedRow triangle(double left, double peak, double right, double bin_hz, Index n_bins) {
   const auto bin_at = [=](double hz) {
-    return static_cast<Index>(std::min<double>(hz / hz_per_bin + 1, n_bins));
+    return static_cast<Index>(std::min<double>(hz / bin_hz + 1, n_bins));
   };
   BandedRow row{bin_at(left), {}};
   for (Index bin = row.begin; bin < bin_at(right); ++bin) {
-    const double hz = bin * hz_per_bin;
+    const double hz = bin * bin_hz;
     const double weight = std::min((hz - left) / (peak - left), (right - hz) / (right - peak));
     row.weights.push_back(std::max(0.0, weight));
   }
@@ -57,7 +57,8 @@ Matrix mel_filters(double sr, Index n_fft, const MelOptions& options) {
 
   Matrix filters{n_fft / 2 + 1, {}};
   for (Index i = 0; i < options.n_mels; ++i) {
-    BandedRow row = triangle(corners[i], corners[i + 1], corners[i + 2], sr / n_fft, filters.columns);
+    BandedRow row =
+        triangle(corners[i], corners[i + 1], corners[i + 2], sr / n_fft, filters.columns);
     if (options.slaney_norm) {
       for (double& weight : row.weights) weight *= 2 / (corners[i + 2] - corners[i]);
     } else {

@@ -47,9 +47,11 @@ Matrix chroma_filters(const KernelSet& kernels, double sr, Index n_fft, double t
     double* bump = &bumps[bin * n_chroma];
     normalize(bump, n_chroma, options.norm);
     const double octaves_off = (pitches[bin] / n_chroma - options.ctroct) / options.octwidth;
-    const double emphasis = is_set(options.octwidth) ? std::exp(-0.5 * octaves_off * octaves_off) : 1;
+    const double emphasis =
+        is_set(options.octwidth) ? std::exp(-0.5 * octaves_off * octaves_off) : 1;
     for (Index c = 0; c < n_chroma; ++c)
-      filters.rows[c - first_class + (c < first_class ? n_chroma : 0)].weights[bin] = bump[c] * emphasis;
+      filters.rows[c - first_class + (c < first_class ? n_chroma : 0)].weights[bin] =
+          bump[c] * emphasis;
   }
   return filters;
 }

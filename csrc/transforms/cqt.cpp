@@ -3,6 +3,12 @@
 #include "plan.h"
 
 namespace pv {
+namespace {
+
+// Each halving is amplified so that every octave can use the same filters.
+double halving_gain(const CqtOptions& options) { return options.scale ? std::sqrt(2.0) : 2; }
+
+}  // namespace
 
 template <class T>
 Cqt<T>::Cqt(const KernelSet& set, double sr, const CqtOptions& options)
@@ -12,9 +18,11 @@ Cqt<T>::Cqt(const KernelSet& set, double sr, const CqtOptions& options)
       options_(options),
       pad_mode_(parse_pad_mode(options.pad_mode)),
       nominal_(set, sr, options, is_set(options.tuning) ? options.tuning : 0, nullptr),
-      // Each halving is amplified so that every octave can use the same filters.
-      decimator_(set, options.scale ? std::sqrt(2.0) : 2),
+      decimator_(set, kSoxrLastStage, halving_gain(options)),
       tuned_(nominal_.filter_bytes + nominal_.fft_bytes) {
+  // An estimated tuning may add one early halving.
+  if (nominal_.early_halvings + !is_set(options.tuning) > 1)
+    early_decimator_.emplace(set, kSoxrEarlyStage, halving_gain(options));
   if (is_set(options.tuning)) return;
   TuningOptions tuning;
   tuning.bins_per_octave = options.bins_per_octave;
@@ -30,7 +38,8 @@ Index Cqt<T>::frames(Index n_samples) const {
 template <class T>
 Index Cqt<T>::bytes() const {
   const Index tuning_bytes = estimator_ ? estimator_->bytes() + tuned_.reserved_bytes() : 0;
-  return nominal_.filter_bytes + nominal_.fft_bytes + decimator_.bytes() + tuning_bytes;
+  return nominal_.filter_bytes + nominal_.fft_bytes +
+         decimator_.bytes() * (early_decimator_ ? 2 : 1) + tuning_bytes;
 }
 
 template <class T>
@@ -49,23 +58,29 @@ template <class T>
 void Cqt<T>::run(const CqtTable<T>& table, const T* samples, Index n, Workspace& workspace,
                  const Consumer& consume) const {
   const Workspace::Scope scope(workspace);
-  T* buffer = workspace.take<T>(Decimator<T>::buffer_size(n));
-  Signal<T> signal{samples, n};
-  Index halvings = 0;
+  constexpr Index ringing = kSoxrEarlyStage.half_length;
+  T* buffer = workspace.take<T>(divide_up(n, 2) + ringing);
+  const T* signal = samples;
+  Index length = n, halvings = 0;
   for (const Octave<T>& octave : table.octaves) {
-    for (; halvings < octave.halvings; ++halvings) signal = decimator_.run(signal, buffer, workspace);
-    // The early halvings are one call to soxr in librosa, so their ringing is cut off only now.
-    // soxr rounds the length where librosa rounds it up, and pads with a zero.
-    signal.margin = 0;
-    const Index factor = Index{1} << halvings;
-    if (halvings == table.early_halvings && (n + factor / 2) / factor < signal.length)
-      buffer[Decimator<T>::kMargin + signal.length - 1] = 0;
-    run_octave(octave, signal, frames(n), workspace, consume);
+    while (halvings < octave.halvings) {
+      // In librosa the early halvings are one call to soxr, which rounds the length that librosa
+      // then pads to the next whole sample.
+      const bool inside_soxr = ++halvings < table.early_halvings;
+      const Index factor = Index{1} << halvings;
+      const Index halved = divide_up(n, factor) + (inside_soxr ? ringing : 0);
+      (inside_soxr ? *early_decimator_ : decimator_).run(signal, length, buffer, halved, workspace);
+      if (halvings == table.early_halvings && (n + factor / 2) / factor < halved)
+        buffer[halved - 1] = 0;
+      signal = buffer;
+      length = halved;
+    }
+    run_octave(octave, signal, length, frames(n), workspace, consume);
   }
 }
 
 template <class T>
-void Cqt<T>::run_octave(const Octave<T>& octave, const Signal<T>& signal, Index n_frames,
+void Cqt<T>::run_octave(const Octave<T>& octave, const T* samples, Index n, Index n_frames,
                         Workspace& workspace, const Consumer& consume) const {
   const Workspace::Scope scope(workspace);
   const OctaveFilters<T>& filters = *octave.filters;
@@ -86,15 +101,15 @@ void Cqt<T>::run_octave(const Octave<T>& octave, const Signal<T>& signal, Index 
   for (Index first = 0; first < n_frames; first += lanes) {
     const Index count = std::min(lanes, n_frames - first);
     for (Index i = 0; i < count; ++i) {
-      const T* frame = reader.read(signal.samples, signal.length, framing.start(first + i));
+      const T* frame = reader.read(samples, n, framing.start(first + i));
       T* row = rows + 2 * i * stride;
       kernels_.spectrum_band(fft.view(), frame, octave.fft->window.data(), filters.support, row,
                              row + stride, scratch);
     }
     kernels_.rows_to_tile(rows, 2 * stride, count, tile_rows, re);
     kernels_.rows_to_tile(rows + stride, 2 * stride, count, tile_rows, im);
-    kernels_.apply_complex_filters(filters.bands.data(), n_filters, filters.weights.data(), re,
-                                   im, out_re, out_im);
+    kernels_.apply_complex_filters(filters.bands.data(), n_filters, filters.weights.data(), re, im,
+                                   out_re, out_im);
     consume({out_re, out_im, octave.first_bin, n_filters, first, count});
     workspace.progress(count * size);
   }
@@ -120,10 +135,13 @@ class CqtPlan final : public Plan {
     std::unique_ptr<CqtTable<T>> spare;
     const CqtTable<T>& table = cqt_.table_for(in, spare, workspace);
     for (Index channel = 0; channel < in.channels; ++channel) {
-      cqt_.run(table, in.channel<const T>(channel), in.columns, workspace, [&](const CqtBlock<T>& block) {
-        T* corner = out.channel<T>(channel, 2) + 2 * (block.first_bin * out.columns + block.first_frame);
-        kernels_.store_complex_tile(block.re, block.im, block.n_bins, block.n_frames, corner, out.columns);
-      });
+      cqt_.run(table, in.channel<const T>(channel), in.columns, workspace,
+               [&](const CqtBlock<T>& block) {
+                 T* corner = out.channel<T>(channel, 2) +
+                             2 * (block.first_bin * out.columns + block.first_frame);
+                 kernels_.store_complex_tile(block.re, block.im, block.n_bins, block.n_frames,
+                                             corner, out.columns);
+               });
     }
   }
 

@@ -35,7 +35,7 @@ class Cqt {
            const Consumer& consume) const;
 
  private:
-  void run_octave(const Octave<T>& octave, const Signal<T>& signal, Index n_frames,
+  void run_octave(const Octave<T>& octave, const T* samples, Index n, Index n_frames,
                   Workspace& workspace, const Consumer& consume) const;
 
   const KernelSet& set_;
@@ -45,6 +45,7 @@ class Cqt {
   PadMode pad_mode_;
   CqtTable<T> nominal_;
   Decimator<T> decimator_;
+  std::optional<Decimator<T>> early_decimator_;
   std::optional<TuningEstimator<T>> estimator_;
   PerTuning<CqtTable<T>> tuned_;
 };

@@ -110,9 +110,10 @@ CqtTable<T>::CqtTable(const KernelSet& set, double sr, const CqtOptions& options
   };
   const double two_steps = std::exp2(2.0 / per_octave);
   const double q = options.filter_scale * (two_steps + 1) / (two_steps - 1);
-  const double top = frequency(options.n_bins - 1) * (1 + cosine_window_bandwidth(options.window) / (2 * q));
-  require(top <= 0.5, "the top constant-Q filter reaches ", top * sr, " Hz, above Nyquist (", sr / 2,
-          " Hz); use fewer bins or octaves, or a higher sample rate");
+  const double top =
+      frequency(options.n_bins - 1) * (1 + cosine_window_bandwidth(options.window) / (2 * q));
+  require(top <= 0.5, "the top constant-Q filter reaches ", top * sr, " Hz, above Nyquist (",
+          sr / 2, " Hz); use fewer bins or octaves, or a higher sample rate");
 
   // librosa's rule: halve at the start while the top stays well below Nyquist and the hop allows.
   const Index hop_halvings = __builtin_ctzll(options.hop_length);
@@ -131,7 +132,8 @@ CqtTable<T>::CqtTable(const KernelSet& set, double sr, const CqtOptions& options
       std::vector<double> frequencies;
       for (Index bin = octave.first_bin; bin < end; ++bin)
         frequencies.push_back(std::ldexp(frequency(bin), static_cast<int>(octave.halvings)));
-      octave.filters = std::make_shared<OctaveFilters<T>>(design_octave<T>(set, options, frequencies, q));
+      octave.filters =
+          std::make_shared<OctaveFilters<T>>(design_octave<T>(set, options, frequencies, q));
       filter_bytes += bytes_of(octave.filters->bands, octave.filters->weights);
     }
     const Index size = octave.filters->n_fft;

@@ -7,29 +7,31 @@
 
 namespace pv {
 
-// A signal that may go on for `margin` samples before its start and after its end.
-template <class T>
-struct Signal {
-  const T* samples;
-  Index length;
-  Index margin = 0;
+// A Kaiser-windowed sinc.
+struct Lowpass {
+  Index half_length;
+  double cutoff;  // as a share of Nyquist
+  double beta;
 };
+
+// Fitted to soxr's impulse responses: that of a single halving, within 5e-5 in gain, and that of
+// the stages before the last when it divides the rate by 4 or more.
+constexpr Lowpass kSoxrLastStage{192, 0.47843591, 12.84190468};
+constexpr Lowpass kSoxrEarlyStage{17, 0.5, 13};
 
 template <class T>
 class Decimator {
  public:
-  static constexpr Index kMargin = 96;  // of the output, which holds the filter's ringing
-
-  Decimator(const KernelSet& set, double gain);
+  Decimator(const KernelSet& set, const Lowpass& filter, double gain);
 
   Index bytes() const { return forward_.bytes() + inverse_.bytes() + bytes_of(response_); }
-  static Index buffer_size(Index n_samples) { return divide_up(n_samples, 2) + 2 * kMargin; }
 
-  // `buffer` may be the one that holds the input, if that came from this function.
-  Signal<T> run(const Signal<T>& in, T* buffer, Workspace& workspace) const;
+  // `out` may be `in`.
+  void run(const T* in, Index n_in, T* out, Index n_out, Workspace& workspace) const;
 
  private:
   const Kernels<T>& kernels_;
+  Index guard_;  // outputs at each end of a block that wrap around
   Fft<T> forward_, inverse_;
   AlignedVector<T> response_;
 };

@@ -40,16 +40,16 @@ void Fft<T>::build_passes(const FftLayout& layout) {
   }
 
   // Decimation in frequency leaves the rows with their mixed-radix digits reversed.
-  row_order_.resize(round_up(rows, lanes));
+  row_offsets_.resize(round_up(rows, lanes));
   for (Index row = 0; row < rows; ++row) {
     Index digits = row, place = 0;
     for (const int radix : layout.radices) {
       place = place * radix + digits % radix;
       digits /= radix;
     }
-    row_order_[row] = static_cast<std::int32_t>(place);
+    row_offsets_[row] = static_cast<std::int32_t>(2 * lanes * place);
   }
-  smooth.row_order = row_order_.data();
+  smooth.row_offsets = row_offsets_.data();
 }
 
 template <class T>
@@ -115,9 +115,12 @@ AlignedVector<T> RealFft<T>::arrange_window(const std::vector<double>& window) c
     return arranged;
   }
   const Index half = view_.size / 2;
-  const Index columns = view_.fft.chirp_re ? lanes_ : view_.fft.smooth.columns;
-  AlignedVector<T> arranged(2 * lanes_ * divide_up(half, columns));
-  for (Index first = 0, place = 0; first < half; first += columns, place += 2 * lanes_) {
+  const bool fused = !view_.fft.chirp_re;  // into the first pass
+  const Index columns = fused ? view_.fft.smooth.columns : lanes_, rows = divide_up(half, columns);
+  const Index radix = fused ? view_.fft.smooth.passes[0].radix : 1;
+  AlignedVector<T> arranged(2 * lanes_ * rows);
+  for (Index i = 0; i < rows; ++i) {
+    const Index first = (i / radix + i % radix * (rows / radix)) * columns, place = 2 * lanes_ * i;
     for (Index column = 0; column < std::min(columns, half - first); ++column) {
       arranged[place + column] = static_cast<T>(window[2 * (first + column)] / 2);
       arranged[place + lanes_ + column] = static_cast<T>(window[2 * (first + column) + 1] / 2);

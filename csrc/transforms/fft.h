@@ -15,7 +15,7 @@ class Fft {
   Fft(const Fft&) = delete;
 
   const FftView<T>& view() const { return view_; }
-  Index bytes() const { return bytes_of(twiddles_, row_order_, bluestein_); }
+  Index bytes() const { return bytes_of(twiddles_, row_offsets_, bluestein_); }
 
   // Starts with two planes that the caller may use as input and output.
   T* take_scratch(Workspace& workspace) const;
@@ -31,7 +31,7 @@ class Fft {
 
   const Kernels<T>& kernels_;
   AlignedVector<T> twiddles_, bluestein_;
-  std::vector<std::int32_t> row_order_;
+  std::vector<std::int32_t> row_offsets_;
   FftView<T> view_{};
 };
 

@@ -30,8 +30,8 @@ class PassChooser {
       const Passes& rest = best(rows / radix);
       // A butterfly that fills every register spills some, and uneven splits run slower.
       const double crowding = 4.0 * radix * radix / (registers_ * registers_);
-      const double cost = rest.cost_per_row + butterfly_cost(radix) + kLoadAndStoreCost +
-                          kTwiddleCost + crowding;
+      const double cost =
+          rest.cost_per_row + butterfly_cost(radix) + kLoadAndStoreCost + kTwiddleCost + crowding;
       if (cost >= passes.cost_per_row - 1e-9) continue;
       passes = {rest.radices, cost};
       passes.radices.insert(passes.radices.begin(), radix);

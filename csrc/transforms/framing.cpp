@@ -9,7 +9,8 @@ PadMode parse_pad_mode(const std::string& name) {
   if (name == "reflect") return PadMode::reflect;
   if (name == "symmetric") return PadMode::symmetric;
   if (name == "edge") return PadMode::edge;
-  refuse("pad_mode='", name, "' is not supported; use 'constant', 'reflect', 'symmetric' or 'edge'");
+  refuse("pad_mode='", name,
+         "' is not supported; use 'constant', 'reflect', 'symmetric' or 'edge'");
 }
 
 Index fold_index(Index index, Index n, PadMode mode) {
@@ -50,7 +51,8 @@ void FrameReader<T>::copy(const T* samples, Index n, Index begin, Index count, T
 template <class T>
 void FrameReader<T>::stage(const T* samples, Index n, Index start) {
   const Index length = framing_.length;
-  const Index begin = std::clamp<Index>(-start, 0, length), end = std::clamp(n - start, begin, length);
+  const Index begin = std::clamp<Index>(-start, 0, length),
+              end = std::clamp(n - start, begin, length);
   if (begin < end) copy(samples, n, start + begin, end - begin, staged_ + begin);
   const auto pad = [&](Index from, Index to) {
     if (framing_.pad_mode == PadMode::constant) return std::fill(staged_ + from, staged_ + to, T{});

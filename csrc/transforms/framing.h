@@ -1,6 +1,7 @@
 // Cutting a signal into frames, with padding past its ends and optional pre-emphasis.
 #pragma once
 
+#include "base/array.h"
 #include "base/workspace.h"
 #include "options.h"
 
@@ -25,6 +26,19 @@ struct Framing {
   Index start(Index frame) const { return frame * hop - lead; }
 };
 
+// Checks the samples that these frames are the first to reach, best just after they were read,
+// while they are in cache. Over all frames, that is the whole signal.
+template <class T>
+void require_valid_frames(const Kernels<T>& kernels, const Framing& framing, const T* samples,
+                          Index n, Index first, Index count) {
+  const auto reach = [&](Index frame) {
+    return std::min(n, framing.start(frame) + framing.length);
+  };
+  const bool last = framing.start(first + count) + framing.length > n + framing.lead;
+  require_valid_samples(kernels, samples, first == 0 ? 0 : reach(first - 1),
+                        last ? n : reach(first + count - 1));
+}
+
 // The first output of librosa's pre-emphasis: the filter's state is a linear extrapolation.
 template <class T>
 T first_preemphasized(const T* samples, Index n) {
@@ -41,6 +55,7 @@ class FrameReader {
 
   // The frame that starts at sample `start`, with slack. Valid until the next call.
   const T* read(const T* samples, Index n, Index start) {
+    prefetch_ahead(samples, n, start);
     const bool inside = start >= 0 && start + framing_.length + kSlack <= n;
     if (inside && framing_.preemphasis == 0) return samples + start;
     stage(samples, n, start);
@@ -48,6 +63,13 @@ class FrameReader {
   }
 
  private:
+  // A frame is read in strides, which the processor's own prefetcher does not follow.
+  void prefetch_ahead(const T* samples, Index n, Index start) const {
+    const Index end = start + 2 * framing_.hop + framing_.length;
+    const Index begin = end - std::min(framing_.hop, framing_.length);
+    if (begin < n) prefetch(samples + begin, std::min(end, n) - begin);
+  }
+
   void stage(const T* samples, Index n, Index start);
   void copy(const T* samples, Index n, Index begin, Index count, T* out) const;
 

@@ -37,14 +37,15 @@ class Harmonic<T>::Run {
         frequency_width_(plan.options_.frequency_width),
         ahead_((time_width_ - 1) / 2),
         reader_(kernels_, plan.framing_, workspace),
-        fft_scratch_(plan.analysis_.fft.take_scratch(workspace)),
+        fft_scratch_(plan.analysis_.take_scratch(workspace)),
         magnitudes_(kMedianRun + time_width_ - 1, n_frames, stride_, workspace),
         spectra_(kMedianRun + ahead_, n_frames, 2 * stride_, workspace),
         neighbours_(workspace.take<const T*>(kMedianRun + time_width_ - 1)),
         along_time_(workspace.take<T>(kMedianRun * stride_)),
         along_frequency_(workspace.take<T>(kernels_.lanes * stride_)),
         tile_(workspace.take<T>((stride_ + frequency_width_) * kernels_.lanes)),
-        median_scratch_(workspace.take<T>((std::max(time_width_, frequency_width_) + 1) * kernels_.lanes)),
+        median_scratch_(
+            workspace.take<T>((std::max(time_width_, frequency_width_) + 1) * kernels_.lanes)),
         masked_(workspace.take<T>(2 * stride_)) {}
 
   void separate(const T* samples, Index n, Index first, OverlapAdder<T>& adder,
@@ -68,16 +69,15 @@ class Harmonic<T>::Run {
   void analyse(const T* samples, Index n, Index end) {
     for (; analysed_ < end; ++analysed_) {
       T* spectrum = spectra_[analysed_];
-      kernels_.split_spectrum(plan_.analysis_.fft.view(),
-                              reader_.read(samples, n, plan_.framing_.start(analysed_)),
-                              plan_.analysis_.window.data(), spectrum, spectrum + stride_,
-                              magnitudes_[analysed_], fft_scratch_);
+      plan_.analysis_.split(reader_.read(samples, n, plan_.framing_.start(analysed_)), spectrum,
+                            spectrum + stride_, magnitudes_[analysed_], fft_scratch_);
     }
   }
 
   void median_along_time(Index first) {
     for (Index i = 0; i < kMedianRun + time_width_ - 1; ++i)
-      neighbours_[i] = magnitudes_[fold_index(first + i - time_width_ / 2, n_frames_, PadMode::symmetric)];
+      neighbours_[i] =
+          magnitudes_[fold_index(first + i - time_width_ / 2, n_frames_, PadMode::symmetric)];
     kernels_.median_across_rows(neighbours_, bins_, time_width_, along_time_, stride_,
                                 median_scratch_);
   }
@@ -100,7 +100,7 @@ class Harmonic<T>::Run {
   const Kernels<T>& kernels_;
   Index n_frames_, bins_, stride_, time_width_, frequency_width_, ahead_;
   FrameReader<T> reader_;
-  T* fft_scratch_;
+  void* fft_scratch_;
   RowRing<T> magnitudes_, spectra_;
   const T** neighbours_;
   T *along_time_, *along_frequency_, *tile_, *median_scratch_, *masked_;
@@ -108,12 +108,14 @@ class Harmonic<T>::Run {
 };
 
 template <class T>
-Harmonic<T>::Harmonic(const KernelSet& set, const StftOptions& stft, const HarmonicOptions& options)
+Harmonic<T>::Harmonic(const KernelSet& set, const StftOptions& stft, const HarmonicOptions& options,
+                      bool precise)
     : kernels_(kernels_for<T>(set)),
       framing_(Framing::of(stft)),
       options_(options),
-      analysis_(set, padded_window(stft)),
+      analysis_(set, stft, {false, precise}),
       synthesis_(padded_window(stft)) {
+  if (!analysis_.native_fft()) own_inverse_.emplace(set, stft.n_fft);
   for (const Index width : {options.time_width, options.frequency_width})
     require_between("kernel_size", width, 1, kMaxMedianWidth);
   for (const double margin : {options.harmonic_margin, options.percussive_margin})
@@ -130,7 +132,8 @@ void Harmonic<T>::run(const T* samples, Index n, T* out, Workspace& workspace,
   const Workspace::Scope scope(workspace);
   const Index n_frames = framing_.count(n);
   Run run(*this, n_frames, workspace);
-  OverlapAdder<T> adder(kernels_, framing_, analysis_.fft, synthesis_, n_frames, out, n, workspace);
+  const RealFft<T>& inverse = own_inverse_ ? *own_inverse_ : *analysis_.native_fft();
+  OverlapAdder<T> adder(kernels_, framing_, inverse, synthesis_, n_frames, out, n, workspace);
   for (Index first = 0; first < n_frames; first += kMedianRun) {
     run.separate(samples, n, first, adder, observer);
     workspace.progress(kMedianRun * framing_.length * options_.time_width);
@@ -146,7 +149,7 @@ template <class T>
 class HarmonicPlan final : public Plan {
  public:
   HarmonicPlan(const KernelSet& set, const StftOptions& stft, const HarmonicOptions& options)
-      : kernels_(kernels_for<T>(set)), harmonic_(set, stft, options) {}
+      : kernels_(kernels_for<T>(set)), harmonic_(set, stft, options, true) {}
 
   Index rows() const override { return 1; }
   Index columns(Index n_samples) const override { return n_samples; }
@@ -165,7 +168,8 @@ class HarmonicPlan final : public Plan {
 
 }  // namespace
 
-PlanPtr make_harmonic(const Target& target, const StftOptions& stft, const HarmonicOptions& options) {
+PlanPtr make_harmonic(const Target& target, const StftOptions& stft,
+                      const HarmonicOptions& options) {
   return make_plan<HarmonicPlan>(target, stft, options);
 }
 

@@ -13,9 +13,13 @@ class Harmonic {
   // Sees each tile of the signal's magnitude spectrogram, in order.
   using Observer = std::function<void(T* tile, Index first_frame, Index n_frames)>;
 
-  Harmonic(const KernelSet& set, const StftOptions& stft, const HarmonicOptions& options);
+  // Without `precise`, errors are relative to the input, which may be far louder than the result.
+  Harmonic(const KernelSet& set, const StftOptions& stft, const HarmonicOptions& options,
+           bool precise);
 
-  Index bytes() const { return analysis_.bytes() + synthesis_.bytes(); }
+  Index bytes() const {
+    return analysis_.bytes() + (own_inverse_ ? own_inverse_->bytes() : 0) + synthesis_.bytes();
+  }
 
   // Holds only the spectra that one run of medians spans, whatever the signal's length.
   void run(const T* samples, Index n, T* out, Workspace& workspace,
@@ -28,7 +32,8 @@ class Harmonic {
   Framing framing_;
   HarmonicOptions options_;
   SoftMask mask_;
-  WindowedFft<T> analysis_;
+  Stft<T> analysis_;
+  std::optional<RealFft<T>> own_inverse_;
   SynthesisWindow<T> synthesis_;
 };
 

@@ -1,8 +1,6 @@
 // Tiles of a spectrogram, computed from a signal or read from the caller's matrix.
 #pragma once
 
-#include <utility>
-
 #include "base/array.h"
 #include "transforms/stft.h"
 
@@ -29,7 +27,8 @@ class SpectrumSource {
   // Calls consume(tile, first frame, frames) through one channel, and refuses invalid input on
   // the way. The tile has a spare row.
   template <class Consume>
-  void for_each_tile(const Array& in, Index channel, Workspace& workspace, Consume&& consume) const {
+  void for_each_tile(const Array& in, Index channel, Workspace& workspace,
+                     Consume&& consume) const {
     const Workspace::Scope scope(workspace);
     T* tile = workspace.take<T>((bins_ + 1) * kernels_.lanes);
     if (stft_) from_signal(in.channel<const T>(channel), in.columns, tile, workspace, consume);
@@ -38,19 +37,18 @@ class SpectrumSource {
 
  private:
   template <class Consume>
-  void from_signal(const T* samples, Index n, T* tile, Workspace& workspace, Consume& consume) const {
+  void from_signal(const T* samples, Index n, T* tile, Workspace& workspace,
+                   Consume& consume) const {
     const Framing& framing = stft_->framing();
     const Index lanes = kernels_.lanes, stride = row_stride(bins_), n_frames = framing.count(n);
     FrameReader<T> reader(kernels_, framing, workspace);
     void* scratch = stft_->take_scratch(workspace);
     T* rows = workspace.take<T>(lanes * stride);
-    for (Index first = 0, checked = 0; first < n_frames; first += lanes) {
+    for (Index first = 0; first < n_frames; first += lanes) {
       const Index count = std::min(lanes, n_frames - first);
       for (Index i = 0; i < count; ++i)
         stft_->real(reader.read(samples, n, framing.start(first + i)), rows + i * stride, scratch);
-      // Checked now, while the samples are in cache.
-      const Index read = first + count == n_frames ? n : std::min(n, framing.start(first + count - 1) + framing.length);
-      require_valid_samples(kernels_, samples, std::exchange(checked, read), read);
+      require_valid_frames(kernels_, framing, samples, n, first, count);
       kernels_.rows_to_tile(rows, stride, count, bins_, tile);
       consume(tile, first, count);
       workspace.progress(count * framing.length);
@@ -58,7 +56,8 @@ class SpectrumSource {
   }
 
   template <class Consume>
-  void from_matrix(const Array& in, Index channel, T* tile, Workspace& workspace, Consume& consume) const {
+  void from_matrix(const Array& in, Index channel, T* tile, Workspace& workspace,
+                   Consume& consume) const {
     const T* values = in.channel<const T>(channel);
     const Index lanes = kernels_.lanes;
     for (Index first = 0; first < in.columns; first += lanes) {

@@ -11,7 +11,8 @@ std::vector<double> padded_window(const StftOptions& options) {
   const Index length = length_of(options.window);
   require(length <= options.n_fft, "win_length=", length, " exceeds n_fft=", options.n_fft,
           "; shorten the window or raise n_fft");
-  for (const double weight : options.window) require_finite("a value of window", weight);
+  for (const double weight : options.window)
+    if (!std::isfinite(weight)) refuse("window holds ", describe(weight), "; it must be finite");
   std::vector<double> window(options.n_fft);
   std::copy_n(options.window.begin(), length, window.begin() + (options.n_fft - length) / 2);
   return window;
@@ -23,7 +24,7 @@ template <class T>
 class StftPlan final : public Plan {
  public:
   StftPlan(const KernelSet& set, const StftOptions& options)
-      : kernels_(kernels_for<T>(set)), stft_(set, options, SpectrumKind::precise_powers) {}
+      : kernels_(kernels_for<T>(set)), stft_(set, options, {false, true}) {}
 
   Index rows() const override { return stft_.bins(); }
   Index columns(Index n_samples) const override { return stft_.framing().count(n_samples); }
@@ -31,17 +32,18 @@ class StftPlan final : public Plan {
 
  private:
   void compute(const Array& in, const Array& out, Workspace& workspace) const override {
-    require_valid_signal(kernels_, in);
     const Framing& framing = stft_.framing();
     FrameReader<T> reader(kernels_, framing, workspace);
     void* scratch = stft_.take_scratch(workspace);
     T* loose_row = workspace.take<T>(2 * row_stride(rows()));
     for (Index channel = 0; channel < in.channels; ++channel) {
       T* row = out.channel<T>(channel, 2);
+      const T* samples = in.channel<const T>(channel);
       for (Index i = 0; i < out.columns; ++i, row += 2 * rows()) {
-        const T* frame = reader.read(in.channel<const T>(channel), in.columns, framing.start(i));
+        const T* frame = reader.read(samples, in.columns, framing.start(i));
         stft_.complex(frame, stft_.exact_rows() ? row : loose_row, scratch);
         if (!stft_.exact_rows()) std::copy_n(loose_row, 2 * rows(), row);
+        require_valid_frames(kernels_, framing, samples, in.columns, i, 1);
         workspace.progress(framing.length);
       }
     }

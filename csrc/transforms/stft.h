@@ -21,12 +21,11 @@ struct WindowedFft {
   AlignedVector<T> window;
 };
 
-enum class SpectrumKind {
-  powers,
+struct SpectrumKind {
+  bool squared = true;
   // Computed in float64, for what is read from bins far below the loudest, where float32 leaves
   // only rounding noise.
-  precise_powers,
-  magnitudes,
+  bool precise = false;
 };
 
 template <class T>
@@ -34,46 +33,51 @@ class Stft {
  public:
   Stft(const KernelSet& set, const StftOptions& options, SpectrumKind kind)
       : set_(set), kind_(kind), framing_(Framing::of(options)) {
-    if (std::is_same_v<T, float> && kind == SpectrumKind::precise_powers)
-      widened_.emplace(set, padded_window(options));
-    else
-      native_.emplace(set, padded_window(options));
+    if (std::is_same_v<T, float> && kind.precise) widened_.emplace(set, padded_window(options));
+    else native_.emplace(set, padded_window(options));
   }
 
   const Framing& framing() const { return framing_; }
-  bool squared() const { return kind_ != SpectrumKind::magnitudes; }
+  bool squared() const { return kind_.squared; }
   Index bins() const { return framing_.length / 2 + 1; }
   Index bytes() const { return native_ ? native_->bytes() : widened_->bytes(); }
   // Whether `complex` writes nothing past its row.
-  bool exact_rows() const { return native_ ? native_->fft.view().packed : widened_->fft.view().packed; }
+  bool exact_rows() const {
+    return native_ ? native_->fft.view().packed : widened_->fft.view().packed;
+  }
 
   void* take_scratch(Workspace& workspace) const {
     if (native_) return native_->fft.take_scratch(workspace);
     return widened_->fft.take_scratch(workspace);
   }
 
-  // Powers or magnitudes. The row needs slack.
+  // The plan in the samples' own precision, unless the kind is precise.
+  const RealFft<T>* native_fft() const { return native_ ? &native_->fft : nullptr; }
+
+  // Powers or magnitudes. This row and those of `split` need slack.
   void real(const T* frame, T* row, void* scratch) const {
-    if (!squared()) {
-      return kernels_for<T>(set_).magnitude_spectrum(native_->fft.view(), frame, native_->window.data(), row, static_cast<T*>(scratch));
-    }
-    dispatch([](const auto& kernels) { return kernels.power; }, frame, row, scratch);
+    dispatch([&](const auto& k) { return squared() ? k.power : k.magnitude; }, frame, row, scratch);
+  }
+
+  void split(const T* frame, T* re, T* im, T* magnitudes, void* scratch) const {
+    T* const rows[] = {re, im, magnitudes};
+    dispatch([](const auto& k) { return k.split; }, frame, rows, scratch);
   }
 
   void complex(const T* frame, T* row, void* scratch) const {
-    dispatch([](const auto& kernels) { return kernels.complex; }, frame, row, scratch);
+    dispatch([](const auto& k) { return k.complex; }, frame, row, scratch);
   }
 
  private:
-  template <class Pick>
-  void dispatch(Pick pick, const T* frame, T* row, void* scratch) const {
+  template <class Pick, class Out>
+  void dispatch(Pick pick, const T* frame, Out out, void* scratch) const {
     if constexpr (std::is_same_v<T, float>) {
       if (widened_) {
-        return pick(set_.precise)(widened_->fft.view(), frame, widened_->window.data(), row,
+        return pick(set_.precise)(widened_->fft.view(), frame, widened_->window.data(), out,
                                   static_cast<double*>(scratch));
       }
     }
-    pick(kernels_for<T>(set_).spectrum)(native_->fft.view(), frame, native_->window.data(), row,
+    pick(kernels_for<T>(set_).spectrum)(native_->fft.view(), frame, native_->window.data(), out,
                                         static_cast<T*>(scratch));
   }
 

@@ -13,15 +13,18 @@ Index histogram_steps(const TuningOptions& options) {
   return std::lrint(std::ceil(1 / options.resolution));
 }
 
-PeakSearch peak_search(const SpectrumOptions& spectrum, const TuningOptions& options, Index n_bins) {
-  const double hz_per_bin = spectrum.sr / spectrum.stft.n_fft;
+PeakSearch peak_search(const SpectrumOptions& spectrum, const TuningOptions& options,
+                       Index n_bins) {
+  const double step = hz_per_bin(spectrum.sr, spectrum.stft.n_fft);
   const auto first_bin_from = [=](double hz) {
-    return std::lrint(std::clamp<double>(std::ceil(hz / hz_per_bin - 1e-9), 1, n_bins));
+    Index bin = std::lrint(std::clamp<double>(hz / step - 1, 1, n_bins));
+    while (bin < n_bins && bin * step < hz) ++bin;
+    return bin;
   };
   const Index begin = first_bin_from(options.fmin);
   const Index end = std::max<Index>(begin, first_bin_from(std::min(options.fmax, spectrum.sr / 2)));
   const bool relative = !is_set(options.ref);
-  return {n_bins, begin, end, relative ? options.threshold : std::abs(options.ref), relative, hz_per_bin};
+  return {n_bins, begin, end, relative ? options.threshold : std::abs(options.ref), relative, step};
 }
 
 // Sorts non-negative values coarsely: the exponent and the top of the mantissa.
@@ -38,7 +41,8 @@ Index bucket_of(T height) {
 
 template <class T>
 TuningHistogram<T>::TuningHistogram(const KernelSet& set, const SpectrumOptions& spectrum,
-                                    const TuningOptions& options, Index n_bins, Workspace& workspace)
+                                    const TuningOptions& options, Index n_bins,
+                                    Workspace& workspace)
     : kernels_(kernels_for<T>(set)),
       workspace_(workspace),
       search_(peak_search(spectrum, options, n_bins)),
@@ -105,12 +109,13 @@ Tuning TuningHistogram<T>::most_common() {
 template <class T>
 TuningEstimator<T>::TuningEstimator(const KernelSet& set, const SpectrumOptions& spectrum,
                                     const TuningOptions& options)
-    : set_(set), spectrum_(spectrum), options_(options), source_(set, spectrum, SpectrumKind::powers) {
+    : set_(set), spectrum_(spectrum), options_(options), source_(set, spectrum, SpectrumKind{}) {
   require(options.resolution >= 1e-6 && options.resolution <= 1, "resolution=", options.resolution,
           " is out of range; use 1e-6 to 1");
   require_between("bins_per_octave", options.bins_per_octave, 1, kMaxFilters);
   require_non_negative("threshold", options.threshold);
-  require(options.fmin < options.fmax, "fmin=", options.fmin, " Hz must be below fmax=", options.fmax, " Hz");
+  require(options.fmin < options.fmax, "fmin=", options.fmin,
+          " Hz must be below fmax=", options.fmax, " Hz");
 }
 
 template <class T>
@@ -155,7 +160,8 @@ class TuningPlan final : public Plan {
 
 }  // namespace
 
-PlanPtr make_tuning(const Target& target, const SpectrumOptions& spectrum, const TuningOptions& options) {
+PlanPtr make_tuning(const Target& target, const SpectrumOptions& spectrum,
+                    const TuningOptions& options) {
   return make_plan<TuningPlan>(target, spectrum, options);
 }
 

@@ -10,8 +10,8 @@ namespace pv {
 template <class T>
 class TuningHistogram {
  public:
-  TuningHistogram(const KernelSet& set, const SpectrumOptions& spectrum, const TuningOptions& options,
-                  Index n_bins, Workspace& workspace);
+  TuningHistogram(const KernelSet& set, const SpectrumOptions& spectrum,
+                  const TuningOptions& options, Index n_bins, Workspace& workspace);
 
   void add(T* tile, Index n_frames, bool squared);
   Tuning most_common();
@@ -39,7 +39,8 @@ class TuningHistogram {
 template <class T>
 class TuningEstimator {
  public:
-  TuningEstimator(const KernelSet& set, const SpectrumOptions& spectrum, const TuningOptions& options);
+  TuningEstimator(const KernelSet& set, const SpectrumOptions& spectrum,
+                  const TuningOptions& options);
 
   const SpectrumSource<T>& source() const { return source_; }
   Index bytes() const { return source_.bytes(); }

@@ -53,7 +53,9 @@ def _folding_plan(float64: bool, n_bins: int, window: bytes, *values: Any) -> na
     matrix = np.equal.outer(np.arange(options["n_chroma"]), classes).astype(FLOAT64)
     if window:
         taps = np.frombuffer(window)
-        matrix = np.array([np.convolve(row, taps)[(len(taps) - 1) // 2 :][:n_bins] for row in matrix])
+        matrix = np.array(
+            [np.convolve(row, taps)[(len(taps) - 1) // 2 :][:n_bins] for row in matrix]
+        )
     return projection_plan(float64, matrix, threshold=options["threshold"], norm=options["norm"])
 
 
