@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from pyvoice.errors import AudioFileError, CorpusError, Error, ParameterError
 
 if TYPE_CHECKING:
-    from pyvoice import core, effects, feature, filters, util
-    from pyvoice.audio import load, resample
-    from pyvoice.core import cqt, estimate_tuning, istft, power_to_db, stft
+    from pyvoice import core, corpus, effects, feature, filters, util
+    from pyvoice.about import build_info
+    from pyvoice.core import cqt, estimate_tuning, istft, load, power_to_db, resample, stft
     from pyvoice.extractor import Extractor, extract
 
 __version__ = "0.1.0.dev0"
@@ -22,7 +22,9 @@ __all__ = [
     "Error",
     "Extractor",
     "ParameterError",
+    "build_info",
     "core",
+    "corpus",
     "cqt",
     "effects",
     "estimate_tuning",
@@ -37,9 +39,9 @@ __all__ = [
     "util",
 ]
 
-_SUBMODULES = {"core", "effects", "feature", "filters", "util"}
+_SUBMODULES = {"core", "corpus", "effects", "feature", "filters", "util"}
 # The functions that librosa has at its top level are in `core`, as they are there.
-_HOMES = {"Extractor": "extractor", "extract": "extractor"}
+_HOMES = {"Extractor": "extractor", "extract": "extractor", "build_info": "about"}
 
 
 def __getattr__(name: str) -> Any:

@@ -74,7 +74,9 @@ class Extractor:
         floor_db: float | None = None,
     ) -> None:
         sizes = (n_mfcc, n_mels, n_chroma, n_bands, n_fft, hop_length)
-        self._recipe = Recipe(sr, family_names(features), *sizes, harmonic, front_end, tuning, floor_db)
+        self._recipe = Recipe(
+            sr, family_names(features), *sizes, harmonic, front_end, tuning, floor_db
+        )
         self._plan = plan_for(build_plan, False, self._recipe)
 
     @property

@@ -67,7 +67,9 @@ def test_unusual_norms(norm):
 )
 def test_tuning_parameters(y, sr, framing, search):
     arguments = {"y": y, "sr": sr, **framing, **search}
-    assert pyvoice.estimate_tuning(**arguments) == pytest.approx(librosa.estimate_tuning(**arguments))
+    assert pyvoice.estimate_tuning(**arguments) == pytest.approx(
+        librosa.estimate_tuning(**arguments)
+    )
 
 
 def test_channels_share_one_tuning():

@@ -69,7 +69,12 @@ def test_cosine_transforms(dct_type, norm, lifter):
 @pytest.mark.parametrize("n_fft", [512, 551])
 def test_from_a_spectrogram(voice, order, n_fft):
     S = np.array(np.abs(librosa.stft(voice, n_fft=n_fft)) ** 2, order=order)
-    for arguments in ({"S": S}, {"S": S, "n_fft": n_fft}, {"S": S[:, ::-3]}, {"S": np.stack([S, S])}):
+    for arguments in (
+        {"S": S},
+        {"S": S, "n_fft": n_fft},
+        {"S": S[:, ::-3]},
+        {"S": np.stack([S, S])},
+    ):
         ours = pyvoice.feature.melspectrogram(n_mels=40, **arguments)
         assert_parity("mel", ours, librosa.feature.melspectrogram(n_mels=40, **arguments))
 

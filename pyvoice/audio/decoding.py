@@ -80,7 +80,9 @@ def open_audio(source: Any) -> Iterator[Decoder]:
             )
         name = str(getattr(file, "name", "the data"))
         try:
-            container = av.open(file, "r", container_options=_OPEN_OPTIONS, metadata_errors="ignore")
+            container = av.open(
+                file, "r", container_options=_OPEN_OPTIONS, metadata_errors="ignore"
+            )
         except (av.FFmpegError, OSError) as error:
             is_empty = file.seekable() and file.seek(0, os.SEEK_END) == 0
             cause = "is empty" if is_empty else f"is not audio that can be read ({error.strerror})"

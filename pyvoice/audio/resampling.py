@@ -65,7 +65,8 @@ def resample(
 
         *channels, n_samples = signal.shape
         rows = [
-            soxr.resample(row, orig_sr, target_sr, res_type) for row in signal.reshape(-1, n_samples)
+            soxr.resample(row, orig_sr, target_sr, res_type)
+            for row in signal.reshape(-1, n_samples)
         ]
         signal = (np.stack(rows) if len(rows) > 1 else rows[0]).reshape(*channels, len(rows[0]))
         if fix:

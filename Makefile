@@ -1,0 +1,56 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+CPP_FILES := $(shell find csrc pyvoice -name '*.cpp' -o -name '*.h')
+NATIVE_FILES := $(CPP_FILES) $(wildcard pyvoice/_core/*.pyx pyvoice/_core/*.pxd) \
+	CMakeLists.txt csrc/CMakeLists.txt
+
+.PHONY: demo test lint format bench clean
+.PRECIOUS: $(VENV)/.extra-%
+
+demo: $(VENV)/.built
+	$(BIN)/python examples/demo.py $(if $(FILE),"$(FILE)")
+
+test: $(VENV)/.extra-test
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/.extra-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@echo clang-format && $(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
+
+format: $(VENV)/.extra-lint
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	@echo clang-format && $(BIN)/clang-format -i $(CPP_FILES)
+
+# Those two variables can hold OpenBLAS, and so the peers, to slower kernels.
+bench: $(VENV)/.extra-bench
+	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/pytest benchmarks -q --benchmark-quiet $(ARGS)
+
+clean:
+	rm -rf $(VENV) build
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# The build tools stay in the environment, so that a rebuild compiles only what changed.
+$(VENV)/.tools: pyproject.toml | $(BIN)/python
+	$(INSTALL) cmake ninja $$($(BIN)/python -c \
+		'import tomllib; print(*tomllib.load(open("$<", "rb"))["build-system"]["requires"])')
+	touch $@
+
+BUILD := PATH="$(abspath $(BIN)):$$PATH" $(INSTALL) --no-build-isolation --editable
+
+$(VENV)/.built: $(VENV)/.tools $(NATIVE_FILES)
+	@echo "Compiling the core; the first time takes about a minute"
+	@$(BUILD) .
+	@touch $@
+
+$(VENV)/.extra-%: $(VENV)/.built
+	@echo "Installing the [$*] extra"
+	@$(BUILD) ".[$*]"
+	@touch $@

@@ -1,0 +1,35 @@
+"""Threads and start-up."""
+
+import subprocess
+import sys
+
+import pytest
+
+import pyvoice
+from benchmarks.clips import CLIPS_PER_LENGTH, clips_of
+
+SIGNAL = "import numpy; y = numpy.sin(numpy.arange(110250, dtype='f') ** 1.2)"
+PROGRAMS = {"numpy": SIGNAL, "pyvoice": f"{SIGNAL}; import pyvoice; pyvoice.extract(y, 22050)"}
+
+
+@pytest.mark.parametrize("n_jobs", [1, 2])
+@pytest.mark.parametrize("turn", range(3))
+@pytest.mark.parametrize("seconds", CLIPS_PER_LENGTH)
+def test_batch(benchmark, seconds, turn, n_jobs):
+    clips, extractor = clips_of(seconds) * 4, pyvoice.Extractor()
+    benchmark.extra_info.update(
+        work="batch, 2 threads",
+        size=f"{seconds} s",
+        library="pyvoice" if n_jobs == 2 else "1 thread",
+        calls=len(clips),
+        targets=(1.8,) * 3,
+        against="1 thread",
+    )
+    benchmark.pedantic(extractor.batch, (clips, 22050, n_jobs), rounds=5, warmup_rounds=1)
+
+
+@pytest.mark.parametrize("library", PROGRAMS)
+def test_start_up(benchmark, library):
+    benchmark.extra_info.update(start_up=library)
+    command = [sys.executable, "-c", PROGRAMS[library]]
+    benchmark.pedantic(subprocess.run, (command,), {"check": True}, rounds=20, warmup_rounds=1)
