@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.26...4.0)
-project(pyvoice LANGUAGES CXX)
+
+file(STRINGS pyvoice/__init__.py version_line REGEX "^__version__")
+string(REGEX MATCH "([0-9]+\\.[0-9]+\\.[0-9]+)[^\"]*" PYVOICE_FULL_VERSION "${version_line}")
+project(pyvoice VERSION ${CMAKE_MATCH_1} LANGUAGES C CXX)
 
 option(PYVOICE_WERROR "Treat compiler warnings as errors" OFF)
+option(PYVOICE_TESTS "Build the tests of the C API" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -11,6 +15,27 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 add_subdirectory(csrc)
+
+# In a wheel, the C library goes inside the package.
+if(SKBUILD)
+  set(include_dir pyvoice/include)
+  set(lib_dir pyvoice/lib)
+else()
+  include(GNUInstallDirs)
+  set(include_dir ${CMAKE_INSTALL_INCLUDEDIR})
+  set(lib_dir ${CMAKE_INSTALL_LIBDIR})
+endif()
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(pyvoiceConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(TARGETS pyvoice EXPORT pyvoice LIBRARY DESTINATION ${lib_dir} INCLUDES DESTINATION ${include_dir})
+install(FILES csrc/include/pyvoice.h DESTINATION ${include_dir})
+install(EXPORT pyvoice NAMESPACE pyvoice:: FILE pyvoiceConfig.cmake DESTINATION ${lib_dir}/cmake/pyvoice)
+install(FILES "${PROJECT_BINARY_DIR}/pyvoiceConfigVersion.cmake" DESTINATION ${lib_dir}/cmake/pyvoice)
+
+if(PYVOICE_TESTS)
+  enable_testing()
+  add_subdirectory(csrc/tests)
+endif()
 
 if(SKBUILD)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.SABIModule)

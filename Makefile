@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 CPP_FILES := $(shell find csrc pyvoice -name '*.cpp' -o -name '*.h')
-NATIVE_FILES := $(CPP_FILES) $(wildcard pyvoice/_core/*.pyx pyvoice/_core/*.pxd) \
+NATIVE_FILES := $(CPP_FILES) $(wildcard pyvoice/_core/*.pyx pyvoice/_core/*.px[di]) \
 	CMakeLists.txt csrc/CMakeLists.txt
 
 .PHONY: demo test lint format bench clean

@@ -1,4 +1,4 @@
-# The core, as a static library with no Python in it.
+# The core, as a static library with no Python in it, and the C API over it.
 
 add_library(pyvoice_options INTERFACE)
 target_compile_features(pyvoice_options INTERFACE cxx_std_17)
@@ -32,3 +32,9 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
 else()
   message(FATAL_ERROR "pyvoice supports x86-64 and 64-bit Arm, not ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
+
+add_library(pyvoice SHARED capi/extractors.cpp capi/library.cpp capi/streams.cpp)
+add_library(pyvoice::pyvoice ALIAS pyvoice)
+target_link_libraries(pyvoice PRIVATE pyvoice_core pyvoice_warnings)
+target_include_directories(pyvoice PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_compile_definitions(pyvoice PRIVATE PV_VERSION="${PYVOICE_FULL_VERSION}")

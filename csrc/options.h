@@ -1,12 +1,30 @@
 // The settings of every plan. Names and defaults are librosa's; kUnset stands for None.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "base/numbers.h"
+#include "tables/matrix.h"
 
 namespace pv {
+
+// Frames placed otherwise than librosa places them.
+struct Placement {
+  Index length;       // at most n_fft; zeros follow
+  Index lead, trail;  // how far frames may reach past the signal's start and end
+};
+
+// What Kaldi does to each frame before its window.
+struct Conditioning {
+  enum class Energy { none, raw, windowed };
+  double dither = 0, preemphasis = 0;
+  bool remove_mean = false;
+  // The frame's energy, at least energy_floor, follows the last bin. The raw one gets energy_gain.
+  Energy energy = Energy::none;
+  double energy_gain = 1, energy_floor = 0;
+  bool log_energy = false;
+};
 
 struct StftOptions {
   Index n_fft = 2048, hop_length = 512;
@@ -14,6 +32,8 @@ struct StftOptions {
   bool center = true;
   std::string pad_mode = "constant";
   double preemphasis = 0;
+  std::optional<Placement> placement;
+  std::optional<Conditioning> conditioning;
 };
 
 struct MelOptions {
@@ -23,6 +43,7 @@ struct MelOptions {
   bool slaney_norm = true;  // equal areas; otherwise `norm` applies
   double norm = kUnset;
   double power = 2;
+  bool straight_in_mels = false;  // Kaldi's triangles; librosa's are straight in Hz
 };
 
 struct DctOptions {
@@ -35,6 +56,11 @@ struct DctOptions {
 // Levels are raised to floor_db if that is set, or else to top_db below the channel's loudest.
 struct FloorOptions {
   double top_db = 80, floor_db = kUnset;
+};
+
+// level = gain * ln(max(value, amin)) + offset. The default is decibels of power.
+struct LogScale {
+  double amin = 1e-10, gain = 4.342944819032518277, offset = 0;
 };
 
 struct ChromaFilterOptions {
@@ -53,7 +79,27 @@ struct ContrastOptions {
   Index n_bands = 6;
   double fmin = 200, quantile = 0.02;
   bool linear = false;
-  std::vector<double> freq;  // of each bin; empty for those of the FFT
+};
+
+struct ShapeOptions {
+  double p = 2;  // of bandwidth
+  bool norm = true;
+  bool given_centroid = false;  // in a row after the caller's bins
+  double roll_percent = 0.85;
+  double amin = 1e-10, power = 2;  // of flatness
+  bool remove_mean = false;        // for the dominant frequency
+};
+
+struct CrossingOptions {
+  double threshold = 1e-10;
+  bool pad = false, zero_pos = true;
+};
+
+struct PitchOptions {
+  double fmin = 65, fmax = 500;
+  Index frame_length = 0;  // for the pitch family; 0 for three periods of fmin
+  double trough_threshold = 0.1;
+  double voicing_threshold = 0.3;
 };
 
 // Normalise, multiply by a matrix, zero what is below a threshold, normalise again.
@@ -68,9 +114,10 @@ struct TuningOptions {
   Index bins_per_octave = 12;
 };
 
-struct HarmonicOptions {
+struct SeparationOptions {
   Index time_width = 31, frequency_width = 31;
   double power = 2, harmonic_margin = 1, percussive_margin = 1;
+  bool harmonic = true, percussive = false;  // the parts wanted, in this order
 };
 
 constexpr double kNoteC1 = 32.70319566257483;
@@ -111,6 +158,31 @@ struct FeatureOptions {
   ContrastOptions contrast;
   TonnetzOptions tonnetz;
   ProjectionOptions projection;
+  ShapeOptions shape;
+  CrossingOptions crossings;
+  PitchOptions pitch;
+  std::vector<double> freq;  // of each bin, ascending; empty for those of the FFT
+
+  // For other front ends: their own logarithm, and tables in place of the mel filters and the DCT.
+  LogScale log_scale;
+  std::optional<Matrix> filters, cepstrum;
+};
+
+// Names and defaults are Kaldi's, except that there is no dither.
+struct KaldiOptions {
+  double sr = 16000, frame_length_ms = 25, frame_shift_ms = 10;
+  double dither = 0, preemph_coeff = 0.97, blackman_coeff = 0.42;
+  std::string window_type = "povey";
+  bool remove_dc_offset = true, round_to_power_of_two = true, snip_edges = true;
+  bool scale_to_int16 = true;
+  Index n_mels = 23;
+  double low_freq = 20, high_freq = 0;
+  bool use_energy = false, raw_energy = true, htk_compat = false;
+  double energy_floor = 0;
+  bool use_log_fbank = true, use_power = true;
+  bool cepstral = false;  // MFCC rather than filterbank energies
+  Index n_mfcc = 13;
+  double cepstral_lifter = 22;
 };
 
 }  // namespace pv

@@ -20,11 +20,13 @@ void Plan::run(const Array& in, const Array& out, Workspace& workspace) const {
 }
 
 void Plan::run_pooled(const Array& in, const Array& out, Workspace& workspace) const {
-  check_shapes(in, out, 1);
+  check_shapes(in, out, out.columns == 2 ? 2 : 1);
   const FlushDenormals flush(!needs_denormals());
   const Workspace::Scope scope(workspace);
   compute_pooled(in, out, workspace);
 }
+
+std::unique_ptr<Stream> Plan::open_stream() const { refuse("only feature plans can stream"); }
 
 void Plan::compute_pooled(const Array&, const Array&, Workspace&) const {
   refuse("only feature plans can pool their frames");

@@ -7,10 +7,11 @@
 #include "base/array.h"
 #include "base/workspace.h"
 #include "options.h"
+#include "stream.h"
 
 namespace pv {
 
-class Plan {
+class Plan : public std::enable_shared_from_this<Plan> {
  public:
   virtual ~Plan() = default;
 
@@ -23,8 +24,10 @@ class Plan {
   virtual std::string warning() const { return ""; }
 
   void run(const Array& in, const Array& out, Workspace& workspace) const;
-  // Each row's mean over time, as one column.
+  // Each row's mean over time and, if `out` has a second column, its standard deviation.
   void run_pooled(const Array& in, const Array& out, Workspace& workspace) const;
+  // Refuses settings that need the whole clip.
+  virtual std::unique_ptr<Stream> open_stream() const;
 
  private:
   virtual bool any_output_length() const { return false; }
@@ -45,13 +48,19 @@ struct Target {
 PlanPtr make_stft(const Target&, const StftOptions&);
 // Complex spectra, column-major, to a signal of any length.
 PlanPtr make_istft(const Target&, const StftOptions&);
-// Signal to signal.
-PlanPtr make_harmonic(const Target&, const StftOptions&, const HarmonicOptions&);
+// Signal to a row for each of its parts.
+PlanPtr make_separation(const Target&, const StftOptions&, const SeparationOptions&);
+// Magnitudes to the mask of each part in turn, both column-major.
+PlanPtr make_masks(const Target&, Index n_bins, const SeparationOptions&);
+// Signal or spectrogram to the frequencies of its peaks and then their heights, column-major.
+PlanPtr make_peaks(const Target&, const SpectrumOptions&, const TuningOptions&);
+// Series to series, by a square matrix: its middle row slides along, and the others give the ends.
+PlanPtr make_local_fit(const Target&, const std::vector<double>& matrix);
 // Signal to complex rows.
 PlanPtr make_cqt(const Target&, double sr, const CqtOptions&);
 // Signal to real rows.
 PlanPtr make_chroma_cqt(const Target&, double sr, const ChromaCqtOptions&);
-// Signal or spectrogram to the rows of each family in turn.
+// Signal or spectrogram to the rows of each family in turn, in either order in memory.
 PlanPtr make_features(const Target&, const FeatureOptions&);
 // Signal or spectrogram to one float64 for each channel, the same for all.
 PlanPtr make_tuning(const Target&, const SpectrumOptions&, const TuningOptions&);

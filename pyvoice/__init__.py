@@ -6,52 +6,46 @@ Names load on first use, so that importing the package costs next to nothing.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from pyvoice.errors import AudioFileError, CorpusError, Error, ParameterError
+from pyvoice.errors import AudioFileError as AudioFileError
+from pyvoice.errors import CorpusError as CorpusError
+from pyvoice.errors import Error as Error
+from pyvoice.errors import ParameterError as ParameterError
+from pyvoice.errors import StreamError as StreamError
 
 if TYPE_CHECKING:
-    from pyvoice import core, corpus, effects, feature, filters, util
-    from pyvoice.about import build_info
-    from pyvoice.core import cqt, estimate_tuning, istft, load, power_to_db, resample, stft
-    from pyvoice.extractor import Extractor, extract
+    from pyvoice import core as core
+    from pyvoice import corpus as corpus
+    from pyvoice import decompose as decompose
+    from pyvoice import effects as effects
+    from pyvoice import feature as feature
+    from pyvoice import filters as filters
+    from pyvoice import speech as speech
+    from pyvoice import util as util
+    from pyvoice.about import *  # noqa: F403
+    from pyvoice.core import *  # noqa: F403
+    from pyvoice.extractor import *  # noqa: F403
+    from pyvoice.stream import *  # noqa: F403
 
 __version__ = "0.1.0.dev0"
 
-__all__ = [
-    "AudioFileError",
-    "CorpusError",
-    "Error",
-    "Extractor",
-    "ParameterError",
-    "build_info",
-    "core",
-    "corpus",
-    "cqt",
-    "effects",
-    "estimate_tuning",
-    "extract",
-    "feature",
-    "filters",
-    "istft",
-    "load",
-    "power_to_db",
-    "resample",
-    "stft",
-    "util",
-]
-
-_SUBMODULES = {"core", "corpus", "effects", "feature", "filters", "util"}
-# The functions that librosa has at its top level are in `core`, as they are there.
-_HOMES = {"Extractor": "extractor", "extract": "extractor", "build_info": "about"}
+_SUBMODULES = ("core", "corpus", "decompose", "effects", "feature", "filters", "speech", "util")
+# Each of these lends the package the names in its `__all__`.
+_HOMES = ("extractor", "core", "stream", "about")
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'pyvoice' has no attribute {name!r}")
     if name in _SUBMODULES:
         return import_module(f"pyvoice.{name}")
-    value = globals()[name] = getattr(import_module(f"pyvoice.{_HOMES.get(name, 'core')}"), name)
-    return value
+    if name == "__all__":
+        return __dir__()
+    for home in () if name.startswith("_") else _HOMES:
+        module = import_module(f"pyvoice.{home}")
+        if name in module.__all__:
+            value = globals()[name] = getattr(module, name)
+            return value
+    raise AttributeError(f"module 'pyvoice' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    lent = [name for home in _HOMES for name in import_module(f"pyvoice.{home}").__all__]
+    return sorted([*_SUBMODULES, *lent, *(name for name in globals() if name.endswith("Error"))])

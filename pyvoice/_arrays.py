@@ -18,12 +18,17 @@ COMPLEX128 = np.dtype(np.complex128)
 _MOST_CHANNELS = 32
 
 
+def unwrapped(values: Any) -> Array:
+    """An array that shares the memory of a NumPy array or a CPU torch tensor."""
+    return np.asarray(values.detach() if getattr(values, "requires_grad", False) else values)
+
+
 def as_array(name: str, values: Any) -> Array:
     if type(values) is np.ndarray:
         array = values
     else:
         try:
-            array = np.asarray(values)
+            array = unwrapped(values)
         except (TypeError, ValueError, RuntimeError) as error:
             raise ParameterError(f"{name} cannot be read as an array: {error}") from error
     if array.dtype.kind not in "fiucb":
@@ -77,6 +82,27 @@ def as_signal(y: ArrayLike | None) -> Array:
     return scale_pcm(samples)
 
 
+def as_chunk(chunk: Any) -> Array:
+    """One channel of audio, which may be empty, as new float32 samples."""
+    if isinstance(chunk, bytes | bytearray | memoryview):
+        raise ParameterError("raw bytes have no sample type; pass np.frombuffer(chunk, np.int16)")
+    samples = as_array("chunk", chunk)
+    if samples.ndim != 1:
+        raise ParameterError(
+            f"the chunk has shape {samples.shape}; a stream takes one channel, shape (samples,)"
+        )
+    with np.errstate(over="ignore"):  # the stream names any sample that is too large
+        return (as_signal(samples) if samples.size else samples.real).astype(FLOAT32)
+
+
+def mix_down(signal: Array) -> Array:
+    if signal.ndim == 1:
+        return signal
+    with np.errstate(all="ignore"):  # the core names any sample that is not finite
+        mono: Array = signal.mean(axis=tuple(range(signal.ndim - 1)))
+    return mono
+
+
 def as_matrix(name: str, values: ArrayLike) -> Array:
     matrix = as_array(name, values)
     if matrix.ndim < 2 or matrix.size == 0:
@@ -92,11 +118,30 @@ def as_spectrogram(name: str, values: ArrayLike) -> Array:
     return matrix.astype(working_type(matrix), copy=False)
 
 
+def as_magnitudes(name: str, values: ArrayLike) -> Array:
+    magnitudes = as_spectrogram(name, values)
+    if (lowest := magnitudes.min()) < 0:
+        raise ParameterError(f"{name} holds {lowest:g}; it must be magnitudes, not decibels")
+    return magnitudes
+
+
 def in_memory_order(matrix: Array) -> tuple[Array, bool]:
     """A contiguous form of the matrix, and whether its last two axes were swapped to get it."""
     if abs(matrix.strides[-2]) < abs(matrix.strides[-1]):
         return contiguous(matrix.swapaxes(-1, -2), matrix.dtype), True
     return contiguous(matrix, matrix.dtype), False
+
+
+def complex_type(real: Array) -> np.dtype[Any]:
+    return COMPLEX128 if real.itemsize == 8 else COMPLEX64
+
+
+def widened_for(dtype: DTypeLike, values: Array, *allowed: np.dtype[Any]) -> Array:
+    """Asking for the second of two types makes the whole computation float64."""
+    narrow, wide = allowed or (FLOAT32, FLOAT64)
+    return (
+        values.astype(FLOAT64, copy=False) if result_type(dtype, narrow, wide) == wide else values
+    )
 
 
 def result_type(dtype: DTypeLike, *allowed: np.dtype[Any]) -> np.dtype[Any]:

@@ -26,6 +26,12 @@ def framing(
     return n_fft, hop_length, win_length, window, center, pad_mode
 
 
+def unwindowed(frame_length: int, hop_length: int | None, center: bool, pad_mode: str) -> Framing:
+    if type(frame_length) is not int or frame_length < 2:
+        integer("frame_length", frame_length, least=2)
+    return frame_length, hop_length, None, "boxcar", center, pad_mode
+
+
 def stft_options(frames: Framing) -> Options:
     n_fft, hop_length, win_length, window, center, pad_mode = frames
     if win_length is None:

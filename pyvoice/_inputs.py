@@ -34,6 +34,12 @@ def run_on_signal(plan: Plan, y: Array) -> Array:
     return plan.run(y, np.empty((*shape[:-1], plan.rows, plan.columns(shape[-1])), y.dtype))
 
 
+def run_by_frame(plan: Plan, y: Array) -> Array:
+    """As `run_on_signal`, in the shape (..., frames, values)."""
+    out = np.empty((*y.shape[:-1], plan.columns(y.shape[-1]), plan.rows), y.dtype)
+    return plan.run(y, out, False, False, True)
+
+
 def run_on_matrix(plan: Plan, matrix: Array) -> Array:
     out = np.empty((*matrix.shape[:-2], plan.rows, matrix.shape[-1]), matrix.dtype)
     values, swapped = in_memory_order(matrix)

@@ -15,3 +15,7 @@ class AudioFileError(Error):
 
 class CorpusError(Error):
     """A manifest or folder cannot be read as a list of clips."""
+
+
+class StreamError(Error, RuntimeError):
+    """A stream was used after its flush, or by two threads at once."""

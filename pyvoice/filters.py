@@ -8,10 +8,11 @@ from numpy.typing import DTypeLike
 
 from pyvoice._arrays import FLOAT32, FLOAT64, Array, result_type
 from pyvoice._core import native
-from pyvoice._core.options import Options, integer, real
+from pyvoice._core.options import Options, flag, integer, real
+from pyvoice._windows import Window, window_values
 from pyvoice.errors import ParameterError
 
-__all__ = ["chroma", "mel"]
+__all__ = ["chroma", "get_window", "mel"]
 
 MelNorm = Literal["slaney"] | float | None
 
@@ -103,3 +104,16 @@ def chroma(
         real("sr", sr), integer("n_fft", n_fft), real("tuning", tuning), options
     )
     return filters.astype(result_type(dtype, FLOAT32, FLOAT64), copy=False)
+
+
+def get_window(window: Window, Nx: int, *, fftbins: bool = True) -> Array:
+    """A window of `Nx` values: periodic, or symmetric with ``fftbins=False``.
+
+    `window` is a name, a (name, parameter) pair, a Kaiser beta, an array or a function of `Nx`.
+
+    Examples
+    --------
+    >>> pyvoice.filters.get_window("hann", 4).round(6)
+    array([0. , 0.5, 1. , 0.5])
+    """
+    return window_values(window, integer("Nx", Nx, least=1), flag("fftbins", fftbins))

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import Array
-from pyvoice._core.options import integer
+from pyvoice._arrays import FLOAT64, Array, as_array, unwrapped, working_type
+from pyvoice._core.options import flag, integer, positive_real, real
 from pyvoice.errors import ParameterError
 
-__all__ = ["fix_length", "frame"]
+__all__ = ["fix_length", "frame", "normalize"]
 
 
 def checked_axis(axis: int, array: Array) -> int:
@@ -40,7 +40,7 @@ def frame(
     array([[0, 1, 2],
            [2, 3, 4]])
     """
-    x = np.asanyarray(x) if subok else np.asarray(x)
+    x = np.asanyarray(x) if subok else unwrapped(x)
     at = checked_axis(axis, x)
     frame_length = integer("frame_length", frame_length, least=1)
     hop_length = integer("hop_length", hop_length, least=1)
@@ -65,12 +65,71 @@ def fix_length(data: ArrayLike, *, size: int, axis: int = -1, **kwargs: Any) -> 
     >>> pyvoice.util.fix_length(np.arange(3), size=5)
     array([0, 1, 2, 0, 0])
     """
-    data = np.asarray(data)
+    data = unwrapped(data)
     at = checked_axis(axis, data)
     size = integer("size", size, least=0)
     if data.shape[at] >= size:
         return data[(slice(None),) * at + (slice(size),)]
+    if not kwargs:  # several times quicker than np.pad
+        zeros = np.zeros(
+            (*data.shape[:at], size - data.shape[at], *data.shape[at + 1 :]), data.dtype
+        )
+        return np.concatenate([data, zeros], at)
     widths = [(0, 0)] * data.ndim
     widths[at] = (0, size - data.shape[at])
     padded: Array = np.pad(data, widths, **kwargs)
     return padded
+
+
+def _norms(values: Array, norm: float, axis: int | None) -> Array:
+    if axis is None:
+        return _norms(values.ravel(), norm, 0).reshape((1,) * values.ndim)
+    # Sums of powers would overflow or underflow in float32.
+    values = values if np.isinf(norm) else np.abs(values).astype(FLOAT64, copy=False)
+    norms: Array = np.linalg.norm(values, norm, axis, keepdims=True)
+    return norms
+
+
+def normalize(
+    S: ArrayLike,
+    *,
+    norm: float | None = np.inf,
+    axis: int | None = 0,
+    threshold: float | None = None,
+    fill: bool | None = None,
+) -> Array:
+    """Divide `S` by its norm along `axis`.
+
+    Parameters
+    ----------
+    norm : inf, -inf, 0, a positive number or None
+        The largest magnitude, the smallest, the count of non-zeros, the p-norm, or no change.
+    threshold : float, optional
+        Slices whose norm is below it are left as they are; by default only silent ones.
+    fill : bool, optional
+        Sets those slices to zero if False, or to a constant with norm 1 if True.
+
+    Examples
+    --------
+    >>> pyvoice.util.normalize(np.array([1.0, -4.0]))
+    array([ 0.25, -1.  ])
+    """
+    values = as_array("S", S)
+    values = values.astype(working_type(values), copy=False)
+    if values.size == 0:
+        raise ParameterError(f"S is empty (shape {values.shape}); pass at least one value")
+    if not np.isfinite(values).all():
+        raise ParameterError("S must be finite; replace NaN and inf (numpy.nan_to_num)")
+    if norm is None:
+        return values
+    if -np.inf < real("norm", norm) < 0 or (norm == 0 and fill):
+        raise ParameterError(f"norm={norm} with fill={fill} is not supported; use a positive norm")
+    limits = np.finfo(values.dtype)
+    least = limits.tiny if threshold is None else positive_real("threshold", threshold)
+    norms = _norms(values, norm, None if axis is None else checked_axis(axis, values))
+    small = norms < least
+    scaled: Array = values / np.where(small, 1, norms).astype(limits.dtype)
+    if fill is not None:
+        level = (values.size // norms.size) ** (-1 / norm) if flag("fill", fill) else 0
+        np.copyto(scaled, level, where=small)
+    return scaled

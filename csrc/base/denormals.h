@@ -9,11 +9,11 @@
 
 namespace pv {
 
-// Treats denormals as zero on this thread while it lives, then restores the host's mode.
+// Treats denormals as zero on this thread, or keeps them, while it lives, then restores the host's mode.
 class FlushDenormals {
  public:
   explicit FlushDenormals(bool flush = true) : saved_(read()) {
-    write(flush ? saved_ | kFlushBits : saved_);
+    write(flush ? saved_ | kFlushBits : saved_ & ~kFlushBits);
   }
   FlushDenormals(const FlushDenormals&) = delete;
   ~FlushDenormals() { write(saved_); }

@@ -11,7 +11,7 @@
 
 namespace pv {
 
-enum class Status { bad_parameter, interrupted };
+enum class Status { bad_parameter, bad_sample, interrupted };
 
 class Error : public std::runtime_error {
  public:

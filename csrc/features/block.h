@@ -1,36 +1,39 @@
-// One tile of spectra, with what several families derive from it computed only once.
+// One tile of frames, with what several families derive from it computed only once.
 #pragma once
 
-#include "base/workspace.h"
 #include "tables/filterbank.h"
+#include "transforms/spectrum_source.h"
 
 namespace pv {
 
 template <class T>
 class Block {
  public:
-  Block(const Kernels<T>& kernels, Index bins, bool squared, Index mel_rows, Workspace& workspace)
+  // `power` is that of the magnitudes in the tiles, or kUnset for the caller's own values.
+  Block(const Kernels<T>& kernels, Index bins, double power, Index mel_rows, Workspace& workspace)
       : kernels_(kernels),
         size_(bins * kernels.lanes),
-        squared_(squared),
+        power_(power),
         raised_(workspace.take<T>(size_)),
         mel_(workspace.take<T>(mel_rows * kernels.lanes)) {}
 
-  void load(const T* tile) {
-    tile_ = tile;
-    raised_power_ = kUnset;
+  void load(const Frames<T>& frames) {
+    frames_ = frames;
+    raised_by_ = kUnset;
     has_mel_ = false;
   }
 
-  // Powers if squared(), or else magnitudes or the caller's own values.
-  const T* tile() const { return tile_; }
-  bool squared() const { return squared_; }
+  const Frames<T>& frames() const { return frames_; }
+  const T* tile() const { return frames_.tile; }
+  bool squared() const { return power_ == 2; }
 
-  // Magnitudes to the given power. The caller's own values are left as they are.
-  const T* spectrum(double power) {
-    if (!squared_ || power == 2) return tile_;
-    if (power != raised_power_) kernels_.raise(tile_, size_, static_cast<T>(power / 2), raised_);
-    raised_power_ = power;
+  // Magnitudes to the given power, valid until the next call. The caller's own values are left as
+  // they are, or with `given_magnitudes` taken for magnitudes.
+  const T* spectrum(double power, bool given_magnitudes = false) {
+    const double exponent = is_set(power_) ? power / power_ : given_magnitudes ? power : 1;
+    if (exponent == 1) return tile();
+    if (exponent != raised_by_) kernels_.raise(tile(), size_, static_cast<T>(exponent), raised_);
+    raised_by_ = exponent;
     return raised_;
   }
 
@@ -46,10 +49,10 @@ class Block {
  private:
   const Kernels<T>& kernels_;
   Index size_;
-  bool squared_, has_mel_ = false;
-  const T* tile_ = nullptr;
+  double power_, raised_by_ = kUnset;
+  Frames<T> frames_{};
   T *raised_, *mel_;
-  double raised_power_ = kUnset;
+  bool has_mel_ = false;
 };
 
 }  // namespace pv

@@ -5,7 +5,7 @@
 
 namespace pv {
 
-std::vector<ContrastBand> contrast_bands(const SpectrumOptions& spectrum, Index n_bins,
+std::vector<ContrastBand> contrast_bands(double sr, const std::vector<double>& hz,
                                          const ContrastOptions& options);
 
 template <class T>

@@ -3,15 +3,21 @@
 
 #include "base/dispatch.h"
 #include "features/stage.h"
-#include "tables/dct.h"
 
 namespace pv {
 
 template <class T>
+class PowerStage final : public Stage<T> {
+ public:
+  explicit PowerStage(Index bins) : Stage<T>({bins}) {}
+  const T* measure(Block<T>& block, T*) const override { return block.spectrum(2); }
+};
+
+template <class T>
 class MelStage final : public Stage<T> {
  public:
-  MelStage(const Filterbank<T>& filters, double power)
-      : Stage<T>({filters.rows()}), filters_(filters), power_(power) {}
+  MelStage(const Filterbank<T>& filters, double power, bool logarithmic)
+      : Stage<T>({filters.rows(), 0, logarithmic, filters.rows()}), filters_(filters), power_(power) {}
 
   const T* measure(Block<T>& block, T*) const override { return block.mel(filters_, power_); }
 
@@ -24,11 +30,11 @@ template <class T>
 class MfccStage final : public Stage<T> {
  public:
   MfccStage(const Kernels<T>& kernels, const Filterbank<T>& filters, double power,
-            const DctOptions& dct)
-      : Stage<T>({dct.n_mfcc, dct.n_mfcc + kWideGroup, 1, filters.rows()}),
+            const Matrix& dct)
+      : Stage<T>({length_of(dct.rows), length_of(dct.rows) + kWideGroup, 1, filters.rows()}),
         filters_(filters),
         power_(power),
-        dct_(kernels, dct_matrix(filters.rows(), dct)) {}
+        dct_(kernels, dct) {}
 
   const T* measure(Block<T>& block, T*) const override { return block.mel(filters_, power_); }
   const T* finish(const T* levels, T* scratch) const override {
@@ -62,7 +68,7 @@ class ChromaStage final : public Stage<T> {
   }
 
   const T* measure(Block<T>& block, T* scratch) const override {
-    block.chroma_filters->apply(block.tile(), scratch);
+    block.chroma_filters->apply(block.spectrum(options_.of_magnitudes ? 1 : 2), scratch);
     threshold_and_normalize(kernels_, scratch, this->shape.rows, kUnset, options_.norm);
     return scratch;
   }

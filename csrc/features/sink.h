@@ -1,4 +1,4 @@
-// Where the tiles of one family go: into the rows of a matrix, or into their means.
+// Where the tiles of one family go: into a matrix, into running sums, or both.
 #pragma once
 
 #include <numeric>
@@ -8,40 +8,79 @@
 
 namespace pv {
 
+// The rows of a matrix from some row on.
+template <class T>
+struct RowsOf {
+  T* data = nullptr;
+  Index stride = 0;  // between rows, or if column-major between columns
+  bool column_major = false;
+
+  RowsOf from_row(Index row) const { return {data + row * (column_major ? 1 : stride), stride, column_major}; }
+};
+
 template <class T>
 class Sink {
  public:
-  // Writes rows [first_row, first_row + n_rows) of one channel of `out`.
-  Sink(const Kernels<T>& kernels, const Array& out, Index channel, Index first_row, Index n_rows,
-       bool pooled, Workspace& workspace)
-      : kernels_(&kernels),
-        out_(out.channel<T>(channel) + first_row * out.columns),
-        stride_(out.columns),
-        n_rows_(n_rows),
-        sums_(pooled ? workspace.take_zeros<double>(n_rows * kernels.lanes) : nullptr) {}
+  Sink(const Kernels<T>& kernels, Index n_rows, bool zero_is_missing)
+      : kernels_(&kernels), n_rows_(n_rows), zero_is_missing_(zero_is_missing) {}
 
-  bool pooled() const { return sums_ != nullptr; }
+  // Frame `first_frame` goes into the first column.
+  void keep_frames(const RowsOf<T>& frames, Index first_frame = 0) {
+    frames_ = frames;
+    first_frame_ = first_frame;
+  }
+
+  void keep_sums(bool squares, Workspace& workspace) {
+    sums_ = workspace.take_zeros<double>(n_rows_ * kernels_->lanes);
+    if (squares) squares_ = workspace.take_zeros<double>(n_rows_ * kernels_->lanes);
+  }
+
+  // Has finish() write the means into the first column, and the deviations into any second one.
+  void pool_into(const RowsOf<T>& pooled, Workspace& workspace) {
+    pooled_ = pooled;
+    keep_sums(pooled.stride > 1, workspace);
+  }
+
+  bool keeps_frames() const { return frames_.data != nullptr; }
 
   void write(const T* tile, Index first_frame, Index n_frames) {
-    if (sums_) kernels_->sum_tile(tile, n_rows_, n_frames, sums_);
-    else kernels_->store_tile(tile, n_rows_, n_frames, out_ + first_frame, stride_);
-    n_written_ += n_frames;
+    const Index column = first_frame - first_frame_, stride = frames_.stride;
+    if (frames_.column_major) kernels_->tile_to_rows(tile, n_rows_, n_frames, frames_.data + column * stride, stride);
+    else if (frames_.data) kernels_->store_tile(tile, n_rows_, n_frames, frames_.data + column, stride);
+    if (!sums_) return;
+    kernels_->sum_tile(tile, n_rows_, n_frames, sums_, squares_);
+    n_summed_ += n_frames - (zero_is_missing_ ? std::count(tile, tile + n_frames, T{}) : 0);
+  }
+
+  // 0 if there is no frame to take it of.
+  double mean(Index row) const { return average(sums_, row); }
+
+  void clear_sums() {
+    std::fill_n(sums_, n_rows_ * kernels_->lanes, 0.0);
+    n_summed_ = 0;
   }
 
   void finish() const {
-    if (!sums_) return;
-    const Index lanes = kernels_->lanes;
-    for (Index row = 0; row < n_rows_; ++row) {
-      const double* sums = sums_ + row * lanes;
-      out_[row * stride_] = static_cast<T>(std::accumulate(sums, sums + lanes, 0.0) / n_written_);
+    for (Index row = 0; pooled_.data && row < n_rows_; ++row) {
+      T* out = pooled_.from_row(row).data;
+      const double centre = mean(row);
+      out[0] = static_cast<T>(centre);
+      if (squares_) out[1] = static_cast<T>(std::sqrt(std::max(0.0, average(squares_, row) - centre * centre)));
     }
   }
 
  private:
+  double average(const double* sums, Index row) const {
+    const double* lanes = sums + row * kernels_->lanes;
+    return std::accumulate(lanes, lanes + kernels_->lanes, 0.0) / std::max<Index>(n_summed_, 1);
+  }
+
   const Kernels<T>* kernels_;
-  T* out_;
-  Index stride_, n_rows_, n_written_ = 0;
-  double* sums_;
+  Index n_rows_;
+  bool zero_is_missing_;
+  RowsOf<T> frames_, pooled_;
+  Index first_frame_ = 0, n_summed_ = 0;
+  double *sums_ = nullptr, *squares_ = nullptr;
 };
 
 }  // namespace pv

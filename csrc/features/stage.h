@@ -17,11 +17,15 @@ class Stage {
     Index scratch_rows = 0;
     // A stage that works in decibels measures this many groups of rows, each with its own floor.
     Index level_groups = 0, level_rows = 0;
+    // How many samples it reads beyond the plan's frames, on either side.
+    Index overhang = 0;
+    bool zero_is_missing = false;  // and is left out when pooling
   };
 
   explicit Stage(const Shape& shape) : shape(shape) {}
   virtual ~Stage() = default;
 
+  // `scratch` starts as zeros and is the stage's own from block to block.
   // The family's rows, or else the values whose levels `finish` takes.
   virtual const T* measure(Block<T>& block, T* scratch) const = 0;
   virtual const T* finish(const T* levels, T* /*scratch*/) const { return levels; }
@@ -35,11 +39,12 @@ class Stage {
 template <class T>
 class StageRun {
  public:
-  StageRun(const Kernels<T>& kernels, const Stage<T>& stage, const FloorOptions& floor,
+  StageRun(const Kernels<T>& kernels, const Stage<T>& stage, const FeatureOptions& options,
            Index n_frames, const Sink<T>& sink, Workspace& workspace);
 
-  void push(Block<T>& block, Index first_frame, Index n_frames);
+  void push(Block<T>& block);
   void finish();
+  Sink<T>& sink() { return sink_; }
 
  private:
   T* levels_of(Index first_frame) const;
@@ -48,6 +53,7 @@ class StageRun {
   const Kernels<T>& kernels_;
   const Stage<T>& stage_;
   FloorOptions floor_;
+  LogScale scale_;
   bool deferred_;
   Index n_frames_, group_size_;
   Sink<T> sink_;

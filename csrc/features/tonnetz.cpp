@@ -22,7 +22,7 @@ Tonnetz<T>::Tonnetz(const KernelSet& set, double sr, double tuning, const Tonnet
       hop_(options.hop_length),
       chroma_(set, sr, chroma_options(tuning, hop_)),
       centroid_(kernels_, tonnetz_matrix(kChroma), {{}, 1, kUnset, kUnset}) {
-  if (options.harmonic) harmonic_.emplace(set, StftOptions{}, HarmonicOptions{}, false);
+  if (options.harmonic) harmonic_.emplace(set, StftOptions{}, SeparationOptions{}, false);
 }
 
 template <class T>
@@ -40,7 +40,7 @@ bool Tonnetz<T>::analyses_with(const StftOptions& stft) const {
 
 template <class T>
 void Tonnetz<T>::run(const T* samples, Index n, Index hop, Index n_frames, Sink<T>& sink,
-                     Workspace& workspace, const typename Harmonic<T>::Observer& observer) const {
+                     Workspace& workspace, const typename Separation<T>::Observer& observer) const {
   const Workspace::Scope scope(workspace);
   if (harmonic_) {
     require_valid_samples(kernels_, samples, 0, n);
@@ -54,7 +54,7 @@ void Tonnetz<T>::run(const T* samples, Index n, Index hop, Index n_frames, Sink<
       chroma_.run(chroma_.cqt().table_for(signal, spare, workspace), samples, n, workspace);
 
   const Index lanes = kernels_.lanes, own_frames = chroma_.cqt().frames(n);
-  if (sink.pooled()) hop = hop_, n_frames = own_frames;
+  if (!sink.keeps_frames()) hop = hop_, n_frames = own_frames;
   T* gathered = workspace.take<T>(kChroma * lanes);
   T* scratch = workspace.take<T>(centroid_.shape.scratch_rows * lanes);
   for (Index first = 0; first < n_frames; first += lanes) {

@@ -3,7 +3,7 @@
 
 #include "features/chroma_cqt.h"
 #include "features/filter_stages.h"
-#include "transforms/harmonic.h"
+#include "transforms/separation.h"
 
 namespace pv {
 
@@ -20,12 +20,12 @@ class Tonnetz {
 
   // Unless pooled, the sink gets the nearest frame for each of n_frames frames `hop` apart.
   void run(const T* samples, Index n, Index hop, Index n_frames, Sink<T>& sink,
-           Workspace& workspace, const typename Harmonic<T>::Observer& observer) const;
+           Workspace& workspace, const typename Separation<T>::Observer& observer) const;
 
  private:
   const Kernels<T>& kernels_;
   Index hop_;
-  std::optional<Harmonic<T>> harmonic_;
+  std::optional<Separation<T>> harmonic_;
   ChromaCqt<T> chroma_;
   ProjectionStage<T> centroid_;
 };

@@ -84,6 +84,12 @@ struct PeakSearch {
   double hz_per_bin;
 };
 
+struct PeriodSearch {
+  Index frame_length, shortest, longest;  // 1 <= shortest < longest < frame_length
+  double threshold;
+  double leeway;  // if positive, a trough this close to the lowest point also passes
+};
+
 struct SoftMask {
   double power, margin;
   double where_both_zero;
@@ -113,6 +119,13 @@ struct Kernels {
   void (*subtract)(const T* a, const T* b, Index n, T* out);
   void (*inverse_or_one)(const T* values, Index n, T* out);
   void (*deinterleave)(const T* pairs, Index n, T* re, T* im);
+  void (*split_polar)(const T* pairs, Index n, T* magnitudes, T* phasors);
+  void (*correlate)(const T* values, Index n, const T* taps, Index n_taps, T* out);
+
+  // frames.h
+  T (*sum_of_squares)(const T* frame, Index n);
+  T (*count_crossings)(const T* frame, Index n, T threshold, bool three_signs);
+  void (*condition_frame)(const T* frame, Index n, bool remove_mean, T coef, T* out);
 
   // fft.h; input and output may be the same planes
   void (*fft)(const FftView<T>&, const T* in_re, const T* in_im, T* re, T* im, T* scratch);
@@ -127,11 +140,12 @@ struct Kernels {
 
   // tile.h; missing frames repeat the last one
   void (*rows_to_tile)(const T* rows, Index stride, Index n_frames, Index n_bins, T* tile);
+  void (*tile_to_rows)(const T* tile, Index n_bins, Index n_frames, T* rows, Index stride);
   void (*load_tile)(const T* matrix, Index stride, Index n_rows, Index n_frames, T* tile);
   void (*store_tile)(const T* tile, Index n_rows, Index n_frames, T* matrix, Index stride);
   void (*store_complex_tile)(const T* re, const T* im, Index n_rows, Index n_frames, T* matrix,
                              Index stride);
-  void (*sum_tile)(const T* tile, Index n_rows, Index n_frames, double* sums);
+  void (*sum_tile)(const T* tile, Index n_rows, Index n_frames, double* sums, double* squares);
 
   // levels.h
   void (*raise)(const T* values, Index n, T exponent, T* out);
@@ -152,6 +166,17 @@ struct Kernels {
   // contrast.h
   void (*band_extremes)(const T* tile, const ContrastBand&, bool squared, T* peak, T* valley,
                         T* scratch);
+
+  // shape.h
+  void (*centroid)(const T* tile, const T* hz, Index n_bins, T* out);
+  void (*bandwidth)(const T* tile, const T* hz, Index n_bins, const T* centroids, T p, bool normalize, T* out);
+  void (*rolloff_bin)(const T* tile, Index n_bins, T share, T* out);
+  void (*flatness)(const T* tile, Index n_bins, T amin, T* out);
+  void (*entropy)(const T* tile, Index n_bins, T* out);
+  void (*largest_bin)(const T* tile, Index begin, Index n_bins, T* out);
+
+  // yin.h
+  void (*find_periods)(T* lags, const T* heads, const T* tails, const PeriodSearch&, T* out);
 
   // peaks.h; `tile` needs one spare row
   Index (*find_peaks)(T* tile, Index n_frames, const PeakSearch&, bool squared,

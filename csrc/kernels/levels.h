@@ -8,6 +8,7 @@ namespace pv::PV_ISA {
 template <class T>
 void raise(const T* values, Index n, T exponent, T* out) {
   if (exponent == T(0.5)) map(n, out, [](Vec<T> x) { return sqrt(x); }, values);
+  else if (exponent == 2) map(n, out, [](Vec<T> x) { return x * x; }, values);
   else map(n, out, [=](Vec<T> x) { return pow(x, exponent); }, values);
 }
 

@@ -5,6 +5,14 @@
 
 namespace pv::PV_ISA {
 
+// How far the vertex of a parabola through three points lies from the middle one, or 0 if that
+// would be a whole step or more.
+template <class V>
+PV_INLINE V parabola_shift(V below, V here, V above) {
+  const V curvature = above + below - 2 * here, slope = (above - below) / 2;
+  return abs(slope) < abs(curvature) ? -slope / curvature : V{};
+}
+
 template <class T>
 Vec<T> peak_thresholds(const T* tile, const PeakSearch& search, bool squared) {
   constexpr int L = kLanes<T>;
@@ -72,9 +80,8 @@ PV_FLATTEN Index find_peaks(T* tile, Index n_frames, const PeakSearch& search, b
   for (Index i = 0; i < n; i += L) {
     const V below = magnitude(belows + i), here = magnitude(heights + i),
             above = magnitude(aboves + i);
-    const V curvature = above + below - 2 * here, slope = (above - below) * T(0.5);
-    const V shift = abs(slope) < abs(curvature) ? -slope / curvature : V{};
-    store(heights + i, here + pinned(T(0.5) * slope * shift));
+    const V shift = parabola_shift(below, here, above);
+    store(heights + i, here + pinned(T(0.25) * (above - below) * shift));
     store(shifts + i, shift);
   }
   const double hz_per_bin = search.hz_per_bin;

@@ -1,7 +1,7 @@
 // Element-wise work on runs of samples. Nothing here touches memory past n values.
 #pragma once
 
-#include "kernels/shuffle.h"
+#include "kernels/butterfly.h"
 
 namespace pv::PV_ISA {
 
@@ -61,6 +61,41 @@ void deinterleave(const T* pairs, Index n, T* re, T* im) {
     store(im + i, z.im);
   }
   for (; i < n; ++i) re[i] = pairs[2 * i], im[i] = pairs[2 * i + 1];
+}
+
+// Magnitudes and unit phasors of interleaved complex values. Zero has the phasor 1.
+template <class T>
+void split_polar(const T* pairs, Index n, T* magnitudes, T* phasors) {
+  using V = Vec<T>;
+  constexpr int L = kLanes<T>;
+  const auto convert = [](const T* from, T* lengths, T* directions) {
+    const Complex<V> z = load_interleaved<T>(from);
+    const V length = magnitude(z);
+    store(lengths, length);
+    store_interleaved(directions, Complex<V>{length == 0 ? splat(T{1}) : z.re / length,
+                                             length == 0 ? V{} : z.im / length});
+  };
+  Index i = 0;
+  for (; i + L <= n; i += L) convert(pairs + 2 * i, magnitudes + i, phasors + 2 * i);
+  T rest[2 * L] = {}, lengths[L];
+  __builtin_memcpy(rest, pairs + 2 * i, 2 * (n - i) * sizeof(T));
+  convert(rest, lengths, rest);
+  __builtin_memcpy(magnitudes + i, lengths, (n - i) * sizeof(T));
+  __builtin_memcpy(phasors + 2 * i, rest, 2 * (n - i) * sizeof(T));
+}
+
+// out[i] is the sum of taps[k] * values[i + k], for n outputs.
+template <class T>
+void correlate(const T* values, Index n, const T* taps, Index n_taps, T* out) {
+  constexpr int L = kLanes<T>;
+  for (Index i = 0; i < n; i += L) {
+    const Index count = least(L, n - i);
+    Vec<T> sum{};
+    for (Index k = 0; k < n_taps; ++k)
+      sum += taps[k] * (count == L ? load(values + i + k) : load_first(values + i + k, count));
+    if (count == L) store(out + i, sum);
+    else store_first(out + i, sum, count);
+  }
 }
 
 }  // namespace pv::PV_ISA

@@ -59,6 +59,17 @@ PV_INLINE V reverse(V values) {
   return shuffle<Reversed>(values, values);
 }
 
+template <int Distance>
+struct Swapped {
+  static constexpr int source(int i, int) { return i ^ Distance; }
+};
+
+template <class V, int Distance = kLanes<Scalar<V>> / 2>
+PV_INLINE Scalar<V> sum_of_lanes(V values) {
+  if constexpr (Distance == 0) return values[0];
+  else return sum_of_lanes<V, Distance / 2>(values + shuffle<Swapped<Distance>>(values, values));
+}
+
 template <class T, class S>
 PV_INLINE Complex<Vec<T>> load_interleaved(const S* pairs) {
   const Vec<T> low = pinned(load_as<T>(pairs)), high = pinned(load_as<T>(pairs + kLanes<T>));

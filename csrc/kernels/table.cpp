@@ -9,6 +9,9 @@
 #include "kernels/real_fft.h"
 #include "kernels/samples.h"
 #include "kernels/tile.h"
+#include "kernels/frames.h"
+#include "kernels/shape.h"
+#include "kernels/yin.h"
 
 #define PV_QUOTE(name) #name
 #define PV_NAME(name) PV_QUOTE(name)
@@ -57,6 +60,19 @@ constexpr Kernels<T> kernels() {
   PV_ENTRY(median_across_rows);
   PV_ENTRY(median_down_tile);
   PV_ENTRY(apply_soft_mask);
+  PV_ENTRY(split_polar);
+  PV_ENTRY(correlate);
+  PV_ENTRY(sum_of_squares);
+  PV_ENTRY(count_crossings);
+  PV_ENTRY(condition_frame);
+  PV_ENTRY(tile_to_rows);
+  PV_ENTRY(centroid);
+  PV_ENTRY(bandwidth);
+  PV_ENTRY(rolloff_bin);
+  PV_ENTRY(flatness);
+  PV_ENTRY(entropy);
+  PV_ENTRY(largest_bin);
+  PV_ENTRY(find_periods);
 #undef PV_ENTRY
   return table;
 }

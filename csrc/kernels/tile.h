@@ -8,6 +8,10 @@ namespace pv::PV_ISA {
 template <class T>
 PV_FLATTEN void rows_to_tile(const T* rows, Index stride, Index n_frames, Index n_bins, T* tile) {
   constexpr int L = kLanes<T>;
+  if (n_frames == 1) {  // as in a stream
+    for (Index bin = 0; bin < n_bins; ++bin) store(tile + bin * L, splat(rows[bin]));
+    return;
+  }
   const T* starts[L];
   for (int i = 0; i < L; ++i) starts[i] = rows + least(i, n_frames - 1) * stride;
   Index bin = 0;
@@ -19,6 +23,20 @@ PV_FLATTEN void rows_to_tile(const T* rows, Index stride, Index n_frames, Index 
   }
   for (; bin < n_bins; ++bin)
     for (int i = 0; i < L; ++i) tile[bin * L + i] = starts[i][bin];
+}
+
+template <class T>
+PV_FLATTEN void tile_to_rows(const T* tile, Index n_bins, Index n_frames, T* rows, Index stride) {
+  constexpr int L = kLanes<T>;
+  Index bin = 0;
+  for (; n_frames == L && bin + L <= n_bins; bin += L) {
+    Vec<T> square[L];
+    repeat<L>([&](auto i) { square[i] = load(tile + (bin + i) * L); });
+    transpose(square);
+    repeat<L>([&](auto i) { store(rows + i * stride + bin, square[i]); });
+  }
+  for (Index frame = 0; frame < n_frames; ++frame)
+    for (Index i = bin; i < n_bins; ++i) rows[frame * stride + i] = tile[i * L + frame];
 }
 
 template <class T>
@@ -49,14 +67,17 @@ void store_complex_tile(const T* re, const T* im, Index n_rows, Index n_frames, 
   }
 }
 
-// Adds the frames to sums[row][lane], in double precision.
+// Adds the frames to sums[row][lane], and their squares to `squares` unless that is null.
 template <class T>
-void sum_tile(const T* tile, Index n_rows, Index n_frames, double* sums) {
+void sum_tile(const T* tile, Index n_rows, Index n_frames, double* sums, double* squares) {
   constexpr int L = kLanes<T>;
   for (int lane = 0; lane < n_frames; lane += kLanes<double>) {
     const auto present = lane_numbers<double>() < static_cast<double>(n_frames - lane);
-    for (Index i = lane; i < n_rows * L; i += L)
-      store(sums + i, load(sums + i) + (present ? load_as<double>(tile + i) : Vec<double>{}));
+    for (Index i = lane; i < n_rows * L; i += L) {
+      const Vec<double> x = present ? load_as<double>(tile + i) : Vec<double>{};
+      store(sums + i, load(sums + i) + x);
+      if (squares) store(squares + i, load(squares + i) + x * x);
+    }
   }
 }
 

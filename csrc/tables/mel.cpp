@@ -11,14 +11,15 @@ namespace {
 constexpr double kHzPerMel = 200.0 / 3, kKneeHz = 1000, kKneeMel = kKneeHz / kHzPerMel;
 const double kLogPerMel = std::log(6.4) / 27;
 
-BandedRow triangle(double left, double peak, double right, double bin_hz, Index n_bins) {
-  const auto bin_at = [=](double hz) {
-    return static_cast<Index>(std::min<double>(hz / bin_hz + 1, n_bins));
-  };
-  BandedRow row{bin_at(left), {}};
-  for (Index bin = row.begin; bin < bin_at(right); ++bin) {
-    const double hz = bin * bin_hz;
-    const double weight = std::min((hz - left) / (peak - left), (right - hz) / (right - peak));
+// The sides are straight on the scale that `warp` maps Hz to.
+template <class Warp>
+BandedRow triangle(const double* corners, double bin_hz, Index n_bins, const Warp& warp) {
+  const auto bin_at = [=](double hz) { return static_cast<Index>(std::min<double>(hz / bin_hz + 1, n_bins)); };
+  const double left = warp(corners[0]), peak = warp(corners[1]), right = warp(corners[2]);
+  BandedRow row{bin_at(corners[0]), {}};
+  for (Index bin = row.begin; bin < bin_at(corners[2]); ++bin) {
+    const double place = warp(bin * bin_hz);
+    const double weight = std::min((place - left) / (peak - left), (right - place) / (right - peak));
     row.weights.push_back(std::max(0.0, weight));
   }
   return row;
@@ -57,8 +58,9 @@ Matrix mel_filters(double sr, Index n_fft, const MelOptions& options) {
 
   Matrix filters{n_fft / 2 + 1, {}};
   for (Index i = 0; i < options.n_mels; ++i) {
-    BandedRow row =
-        triangle(corners[i], corners[i + 1], corners[i + 2], sr / n_fft, filters.columns);
+    BandedRow row = triangle(&corners[i], sr / n_fft, filters.columns, [&](double hz) {
+ return options.straight_in_mels ? hz_to_mel(hz, options.htk) : hz;
+ });
     if (options.slaney_norm) {
       for (double& weight : row.weights) weight *= 2 / (corners[i + 2] - corners[i]);
     } else {

@@ -40,7 +40,7 @@ template <class T>
 void Decimator<T>::run(const T* in, Index n_in, T* out, Index n_out, Workspace& workspace) const {
   const Workspace::Scope scope(workspace);
   const Index step = kBlock / 2 - 2 * guard_;
-  const Framing blocks{kBlock, 4 * step, 0};
+  const Framing blocks{kBlock, 4 * step, 0, 0};
   FrameReader<T> readers[] = {{kernels_, blocks, workspace}, {kernels_, blocks, workspace}};
   T* scratch = forward_.take_scratch(workspace);
   T* planes[] = {scratch, scratch + forward_.view().plane_size};

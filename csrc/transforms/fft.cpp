@@ -82,10 +82,9 @@ void Fft<T>::build_bluestein(const KernelSet& set, Index length) {
 template <class T>
 T* Fft<T>::take_scratch(Workspace& workspace) const {
   // Slack in front too, for mirrored reads. The planes start as zeros, so their slack is finite.
-  const Index planes = kSlack + 2 * view_.plane_size;
-  T* scratch = workspace.take<T>(planes + 2 * kernels_.lanes * view_.smooth.rows);
-  std::fill_n(scratch, planes, T{});
-  return scratch + kSlack;
+  T* scratch = workspace.take<T>(scratch_size());
+  std::fill_n(scratch, kSlack + 2 * view_.plane_size, T{});
+  return scratch_in(scratch);
 }
 
 template <class T>

@@ -19,6 +19,9 @@ class Fft {
 
   // Starts with two planes that the caller may use as input and output.
   T* take_scratch(Workspace& workspace) const;
+  // The same within scratch_size() values that start as zeros.
+  Index scratch_size() const { return kSlack + 2 * (view_.plane_size + kernels_.lanes * view_.smooth.rows); }
+  static T* scratch_in(T* zeros) { return zeros + kSlack; }
 
   // Planes need slack. Exchanging real and imaginary planes gives the unscaled inverse.
   void run(const T* in_re, const T* in_im, T* re, T* im, T* scratch) const {
@@ -42,6 +45,7 @@ class RealFft {
 
   const RealFftView<T>& view() const { return view_; }
   Index bytes() const { return fft_.bytes() + bytes_of(untangle_); }
+  Index scratch_size() const { return fft_.scratch_size(); }
   T* take_scratch(Workspace& workspace) const { return fft_.take_scratch(workspace); }
 
   // An analysis window of the FFT's size, in the order and scale that the kernels read.

@@ -60,18 +60,27 @@ FftLayout smooth_layout(Index size, Index lanes, PassChooser& chooser) {
   return best;
 }
 
-}  // namespace
-
-FftLayout choose_fft_layout(Index size, Index lanes, int registers) {
-  PassChooser chooser(registers);
-  FftLayout best = smooth_layout(size, lanes, chooser);
-  if (best.size == size) return best;
+FftLayout cheapest_from(Index size, Index lanes, PassChooser& chooser) {
+  FftLayout best;
   for (Index length : {1, 3, 5, 7, 9, 15}) {
-    while (length < 2 * size - 1) length *= 2;
+    while (length < size) length *= 2;
     const FftLayout layout = smooth_layout(length, lanes, chooser);
     if (layout.cost < best.cost) best = layout;
   }
   return best;
+}
+
+}  // namespace
+
+FftLayout choose_fft_layout(Index size, Index lanes, int registers) {
+  PassChooser chooser(registers);
+  const FftLayout direct = smooth_layout(size, lanes, chooser);
+  return direct.size == size ? direct : cheapest_from(2 * size - 1, lanes, chooser);
+}
+
+Index fast_fft_size(Index size, Index lanes, int registers) {
+  PassChooser chooser(registers);
+  return cheapest_from(size, lanes, chooser).size;
 }
 
 }  // namespace pv

@@ -18,4 +18,7 @@ struct FftLayout {
 // longer transform, of at least 2 * size - 1 points, for Bluestein's method.
 FftLayout choose_fft_layout(Index size, Index lanes, int registers);
 
+// The size of the cheapest transform of at least `size` points.
+Index fast_fft_size(Index size, Index lanes, int registers);
+
 }  // namespace pv

@@ -16,13 +16,17 @@ Index fold_index(Index index, Index n, PadMode mode);
 
 struct Framing {
   Index length, hop;
-  Index lead;  // samples of the first frame that come before the signal
+  Index lead, trail;  // how far frames may reach past the signal's start and end
   PadMode pad_mode = PadMode::constant;
   double preemphasis = 0;
+  bool may_be_empty = false;  // otherwise a signal that holds no frame is refused
 
   static Framing of(const StftOptions& options);
-  // Refuses a signal that holds no frame.
   Index count(Index n_samples) const;
+  Index count_or_zero(Index n_samples) const {
+    const Index spare = n_samples + lead + trail - length;
+    return spare < 0 ? 0 : 1 + spare / hop;
+  }
   Index start(Index frame) const { return frame * hop - lead; }
 };
 
@@ -32,9 +36,9 @@ template <class T>
 void require_valid_frames(const Kernels<T>& kernels, const Framing& framing, const T* samples,
                           Index n, Index first, Index count) {
   const auto reach = [&](Index frame) {
-    return std::min(n, framing.start(frame) + framing.length);
+    return std::clamp<Index>(framing.start(frame) + framing.length, 0, n);
   };
-  const bool last = framing.start(first + count) + framing.length > n + framing.lead;
+  const bool last = framing.start(first + count) + framing.length > n + framing.trail;
   require_valid_samples(kernels, samples, first == 0 ? 0 : reach(first - 1),
                         last ? n : reach(first + count - 1));
 }
@@ -48,10 +52,13 @@ T first_preemphasized(const T* samples, Index n) {
 template <class T>
 class FrameReader {
  public:
-  FrameReader(const Kernels<T>& kernels, const Framing& framing, Workspace& workspace)
-      : kernels_(kernels), framing_(framing), staged_(workspace.take<T>(framing.length + kSlack)) {
+  // `staging` holds the frame's length and slack.
+  FrameReader(const Kernels<T>& kernels, const Framing& framing, T* staging)
+      : kernels_(kernels), framing_(framing), staged_(staging) {
     std::fill_n(staged_ + framing.length, kSlack, T{});
   }
+  FrameReader(const Kernels<T>& kernels, const Framing& framing, Workspace& workspace)
+      : FrameReader(kernels, framing, workspace.take<T>(framing.length + kSlack)) {}
 
   // The frame that starts at sample `start`, with slack. Valid until the next call.
   const T* read(const T* samples, Index n, Index start) {
@@ -67,7 +74,7 @@ class FrameReader {
   void prefetch_ahead(const T* samples, Index n, Index start) const {
     const Index end = start + 2 * framing_.hop + framing_.length;
     const Index begin = end - std::min(framing_.hop, framing_.length);
-    if (begin < n) prefetch(samples + begin, std::min(end, n) - begin);
+    if (begin >= 0 && begin < n) prefetch(samples + begin, std::min(end, n) - begin);
   }
 
   void stage(const T* samples, Index n, Index start);

@@ -2,77 +2,120 @@
 #pragma once
 
 #include "base/array.h"
+#include "transforms/conditioner.h"
 #include "transforms/stft.h"
 
 namespace pv {
 
+// Up to one tile's worth of consecutive frames.
+template <class T>
+struct Frames {
+  Index first, count;
+  T* tile = nullptr;  // with a spare row
+  // The samples at hand, if there is a signal, and where the first frame starts among them.
+  const T* samples = nullptr;
+  Index n_samples = 0, start = 0;
+};
+
 template <class T>
 class SpectrumSource {
  public:
-  SpectrumSource(const KernelSet& set, const SpectrumOptions& options, SpectrumKind kind)
+  // Without a kind, a signal's frames come with no spectra.
+  SpectrumSource(const KernelSet& set, const SpectrumOptions& options, std::optional<SpectrumKind> kind)
       : kernels_(kernels_for<T>(set)), bins_(options.given_rows) {
     require_positive("sr", options.sr);
-    if (bins_ == 0) bins_ = stft_.emplace(set, options.stft, kind).bins();
+    if (bins_ > 0) return;
+    framing_ = Framing::of(options.stft);
+    if (kind) bins_ = stft_.emplace(set, options.stft, *kind).bins();
+    if (options.stft.conditioning) bins_ += conditioner_.emplace(kernels_, options.stft).has_energy();
   }
 
   Index bins() const { return bins_; }
-  // Whether tiles hold powers. The caller's values are used as they are.
-  bool squared() const { return stft_ && stft_->squared(); }
-  Index input_rows() const { return stft_ ? 1 : bins_; }
-  Index frames(Index input_columns) const {
-    return stft_ ? stft_->framing().count(input_columns) : input_columns;
-  }
-  Index bytes() const { return stft_ ? stft_->bytes() : 0; }
+  // The power of the magnitudes in a tile, or kUnset for the caller's own values.
+  double power() const { return stft_ ? 1 + stft_->squared() : kUnset; }
+  bool squared() const { return power() == 2; }
+  const Framing& framing() const { return *framing_; }
+  Index input_rows() const { return framing_ ? 1 : bins_; }
+  Index frames(Index input_columns) const { return framing_ ? framing_->count(input_columns) : input_columns; }
+  Index bytes() const { return (stft_ ? stft_->bytes() : 0) + (conditioner_ ? conditioner_->bytes() : 0); }
 
-  // Calls consume(tile, first frame, frames) through one channel, and refuses invalid input on
-  // the way. The tile has a spare row.
+  // Fills in the tile of a signal's frames.
+  class Analyser {
+   public:
+    Analyser(const SpectrumSource& source, Workspace& workspace)
+        : source_(source),
+          reader_(source.kernels_, source.framing(), workspace),
+          fft_scratch_(source.stft_ ? source.stft_->take_scratch(workspace) : nullptr),
+          conditioned_(workspace.take_zeros<T>(source.conditioner_ ? source.conditioner_->scratch_size() : 0)),
+          rows_(workspace.take<T>(source.kernels_.lanes * row_stride(source.bins_))),
+          tile_(source.take_tile(workspace)) {}
+
+    void analyse(Frames<T>& frames) {
+      if (!source_.stft_) return;
+      const Index stride = row_stride(source_.bins_), hop = source_.framing().hop;
+      for (Index i = 0; i < frames.count; ++i) {
+        const T* frame = reader_.read(frames.samples, frames.n_samples, frames.start + i * hop);
+        T energy = 0, *row = rows_ + i * stride;
+        if (source_.conditioner_) frame = source_.conditioner_->apply(frame, frames.first + i, conditioned_, energy);
+        source_.stft_->real(frame, row, fft_scratch_);
+        row[source_.stft_->bins()] = energy;
+      }
+      source_.kernels_.rows_to_tile(rows_, stride, frames.count, source_.bins_, tile_);
+      frames.tile = tile_;
+    }
+
+   private:
+    const SpectrumSource& source_;
+    FrameReader<T> reader_;
+    void* fft_scratch_;
+    T *conditioned_, *rows_, *tile_;
+  };
+
+  // Calls consume(frames) through one channel, and refuses invalid input on the way.
   template <class Consume>
-  void for_each_tile(const Array& in, Index channel, Workspace& workspace,
-                     Consume&& consume) const {
+  void for_each_tile(const Array& in, Index channel, Workspace& workspace, Consume&& consume) const {
     const Workspace::Scope scope(workspace);
-    T* tile = workspace.take<T>((bins_ + 1) * kernels_.lanes);
-    if (stft_) from_signal(in.channel<const T>(channel), in.columns, tile, workspace, consume);
-    else from_matrix(in, channel, tile, workspace, consume);
+    if (framing_) from_signal(in.channel<const T>(channel), in.columns, workspace, consume);
+    else from_matrix(in, channel, workspace, consume);
   }
 
  private:
+  T* take_tile(Workspace& workspace) const { return workspace.take<T>((bins_ + 1) * kernels_.lanes); }
+
   template <class Consume>
-  void from_signal(const T* samples, Index n, T* tile, Workspace& workspace,
-                   Consume& consume) const {
-    const Framing& framing = stft_->framing();
-    const Index lanes = kernels_.lanes, stride = row_stride(bins_), n_frames = framing.count(n);
-    FrameReader<T> reader(kernels_, framing, workspace);
-    void* scratch = stft_->take_scratch(workspace);
-    T* rows = workspace.take<T>(lanes * stride);
+  void from_signal(const T* samples, Index n, Workspace& workspace, Consume& consume) const {
+    const Index lanes = kernels_.lanes, n_frames = framing_->count(n);
+    if (n_frames == 0) return require_valid_samples(kernels_, samples, 0, n);
+    Analyser analyser(*this, workspace);
     for (Index first = 0; first < n_frames; first += lanes) {
-      const Index count = std::min(lanes, n_frames - first);
-      for (Index i = 0; i < count; ++i)
-        stft_->real(reader.read(samples, n, framing.start(first + i)), rows + i * stride, scratch);
-      require_valid_frames(kernels_, framing, samples, n, first, count);
-      kernels_.rows_to_tile(rows, stride, count, bins_, tile);
-      consume(tile, first, count);
-      workspace.progress(count * framing.length);
+      Frames<T> frames{first, std::min(lanes, n_frames - first), nullptr, samples, n, framing_->start(first)};
+      analyser.analyse(frames);
+      require_valid_frames(kernels_, *framing_, samples, n, first, frames.count);
+      consume(frames);
+      workspace.progress(frames.count * framing_->length);
     }
   }
 
   template <class Consume>
-  void from_matrix(const Array& in, Index channel, T* tile, Workspace& workspace,
-                   Consume& consume) const {
+  void from_matrix(const Array& in, Index channel, Workspace& workspace, Consume& consume) const {
     const T* values = in.channel<const T>(channel);
     const Index lanes = kernels_.lanes;
+    T* tile = take_tile(workspace);
     for (Index first = 0; first < in.columns; first += lanes) {
       const Index count = std::min(lanes, in.columns - first);
       if (in.column_major) kernels_.rows_to_tile(values + first * bins_, bins_, count, bins_, tile);
       else kernels_.load_tile(values + first, in.columns, bins_, count, tile);
       require_finite_values(kernels_, tile, bins_ * lanes);
-      consume(tile, first, count);
+      consume(Frames<T>{first, count, tile});
       workspace.progress(count * bins_);
     }
   }
 
   const Kernels<T>& kernels_;
   Index bins_;
+  std::optional<Framing> framing_;
   std::optional<Stft<T>> stft_;
+  std::optional<Conditioner<T>> conditioner_;
 };
 
 }  // namespace pv

@@ -32,14 +32,14 @@ template <class T>
 class Stft {
  public:
   Stft(const KernelSet& set, const StftOptions& options, SpectrumKind kind)
-      : set_(set), kind_(kind), framing_(Framing::of(options)) {
+      : set_(set), kind_(kind), framing_(Framing::of(options)), bins_(options.n_fft / 2 + 1) {
     if (std::is_same_v<T, float> && kind.precise) widened_.emplace(set, padded_window(options));
     else native_.emplace(set, padded_window(options));
   }
 
   const Framing& framing() const { return framing_; }
   bool squared() const { return kind_.squared; }
-  Index bins() const { return framing_.length / 2 + 1; }
+  Index bins() const { return bins_; }
   Index bytes() const { return native_ ? native_->bytes() : widened_->bytes(); }
   // Whether `complex` writes nothing past its row.
   bool exact_rows() const {
@@ -84,6 +84,7 @@ class Stft {
   const KernelSet& set_;
   SpectrumKind kind_;
   Framing framing_;
+  Index bins_;
   std::optional<WindowedFft<T>> native_;
   std::optional<WindowedFft<double>> widened_;
 };

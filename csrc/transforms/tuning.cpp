@@ -13,20 +13,6 @@ Index histogram_steps(const TuningOptions& options) {
   return std::lrint(std::ceil(1 / options.resolution));
 }
 
-PeakSearch peak_search(const SpectrumOptions& spectrum, const TuningOptions& options,
-                       Index n_bins) {
-  const double step = hz_per_bin(spectrum.sr, spectrum.stft.n_fft);
-  const auto first_bin_from = [=](double hz) {
-    Index bin = std::lrint(std::clamp<double>(hz / step - 1, 1, n_bins));
-    while (bin < n_bins && bin * step < hz) ++bin;
-    return bin;
-  };
-  const Index begin = first_bin_from(options.fmin);
-  const Index end = std::max<Index>(begin, first_bin_from(std::min(options.fmax, spectrum.sr / 2)));
-  const bool relative = !is_set(options.ref);
-  return {n_bins, begin, end, relative ? options.threshold : std::abs(options.ref), relative, step};
-}
-
 // Sorts non-negative values coarsely: the exponent and the top of the mantissa.
 constexpr Index kBuckets = 1 << 11;
 template <class T>
@@ -45,30 +31,24 @@ TuningHistogram<T>::TuningHistogram(const KernelSet& set, const SpectrumOptions&
                                     Workspace& workspace)
     : kernels_(kernels_for<T>(set)),
       workspace_(workspace),
-      search_(peak_search(spectrum, options, n_bins)),
+      peaks_(kernels_, peak_search(spectrum, options, n_bins), workspace),
       bins_per_octave_(options.bins_per_octave),
-      n_steps_(histogram_steps(options)),
-      most_per_tile_(divide_up(search_.end - search_.begin, 2) * kernels_.lanes + kSlack),
-      positions_(workspace.take<std::int32_t>(most_per_tile_)),
-      frequencies_(workspace.take<T>(most_per_tile_)),
-      scratch_(workspace.take<T>(2 * most_per_tile_)) {
+      n_steps_(histogram_steps(options)) {
   add_chunk(workspace);
 }
 
 template <class T>
 void TuningHistogram<T>::add_chunk(Workspace& workspace) {
-  room_ = kPeaksPerChunk + most_per_tile_;
+  room_ = kPeaksPerChunk + peaks_.capacity;
   chunks_.push_back({workspace.take<T>(room_), workspace.take<std::int32_t>(room_), 0});
 }
 
 template <class T>
 void TuningHistogram<T>::add(T* tile, Index n_frames, bool squared) {
-  if (search_.begin == search_.end) return;
-  if (room_ < most_per_tile_) add_chunk(overflow_ ? *overflow_ : overflow_.emplace());
+  if (room_ < peaks_.capacity) add_chunk(overflow_ ? *overflow_ : overflow_.emplace());
   Chunk& chunk = chunks_.back();
-  const Index n = kernels_.find_peaks(tile, n_frames, search_, squared, positions_,
-                                      chunk.heights + chunk.size, frequencies_, scratch_);
-  kernels_.tuning_bins(frequencies_, n, bins_per_octave_, n_steps_, chunk.steps + chunk.size);
+  const Index n = peaks_.find(tile, n_frames, squared, chunk.heights + chunk.size);
+  kernels_.tuning_bins(peaks_.frequencies, n, bins_per_octave_, n_steps_, chunk.steps + chunk.size);
   chunk.size += n;
   room_ -= n;
 }
@@ -113,9 +93,6 @@ TuningEstimator<T>::TuningEstimator(const KernelSet& set, const SpectrumOptions&
   require(options.resolution >= 1e-6 && options.resolution <= 1, "resolution=", options.resolution,
           " is out of range; use 1e-6 to 1");
   require_between("bins_per_octave", options.bins_per_octave, 1, kMaxFilters);
-  require_non_negative("threshold", options.threshold);
-  require(options.fmin < options.fmax, "fmin=", options.fmin,
-          " Hz must be below fmax=", options.fmax, " Hz");
 }
 
 template <class T>
@@ -123,8 +100,7 @@ Tuning TuningEstimator<T>::estimate(const Array& in, Workspace& workspace) const
   const Workspace::Scope scope(workspace);
   TuningHistogram<T> histogram(set_, spectrum_, options_, source_.bins(), workspace);
   for (Index channel = 0; channel < in.channels; ++channel) {
-    source_.for_each_tile(in, channel, workspace, [&](T* tile, Index, Index n_frames) {
-      histogram.add(tile, n_frames, source_.squared());
+    source_.for_each_tile(in, channel, workspace, [&](const Frames<T>& frames) { histogram.add(frames.tile, frames.count, source_.squared());
     });
   }
   return histogram.most_common();

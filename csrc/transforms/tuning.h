@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tables/per_tuning.h"
-#include "transforms/spectrum_source.h"
+#include "transforms/peaks.h"
 
 namespace pv {
 
@@ -29,10 +29,8 @@ class TuningHistogram {
   const Kernels<T>& kernels_;
   Workspace& workspace_;
   std::optional<Workspace> overflow_;
-  PeakSearch search_;
-  Index bins_per_octave_, n_steps_, most_per_tile_, room_;
-  std::int32_t* positions_;
-  T *frequencies_, *scratch_;
+  PeakFinder<T> peaks_;
+  Index bins_per_octave_, n_steps_, room_;
   std::vector<Chunk> chunks_;
 };
 

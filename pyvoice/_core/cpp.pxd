@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t
 from libcpp cimport bool
-from libcpp.memory cimport shared_ptr
+from libcpp.memory cimport shared_ptr, unique_ptr
 from libcpp.string cimport string
 from libcpp.vector cimport vector
 from cpython.ref cimport PyObject
@@ -48,16 +48,25 @@ cdef extern from "options.h" namespace "pv":
         Index n_bands
         double fmin, quantile
         bool linear
-        vector[double] freq
+    struct ShapeOptions:
+        double p, roll_percent, amin, power
+        bool norm, given_centroid, remove_mean
+    struct CrossingOptions:
+        double threshold
+        bool pad, zero_pos
+    struct PitchOptions:
+        double fmin, fmax, trough_threshold, voicing_threshold
+        Index frame_length
     struct ProjectionOptions:
         vector[double] matrix
         double input_norm, threshold, norm
     struct TuningOptions:
         double fmin, fmax, threshold, ref, resolution
         Index bins_per_octave
-    struct HarmonicOptions:
+    struct SeparationOptions:
         Index time_width, frequency_width
         double power, harmonic_margin, percussive_margin
+        bool harmonic, percussive
     struct CqtOptions:
         Index hop_length, n_bins, bins_per_octave
         double fmin, tuning, filter_scale, norm, sparsity
@@ -85,6 +94,52 @@ cdef extern from "options.h" namespace "pv":
         ContrastOptions contrast
         TonnetzOptions tonnetz
         ProjectionOptions projection
+        ShapeOptions shape
+        CrossingOptions crossings
+        PitchOptions pitch
+        vector[double] freq
+    struct KaldiOptions:
+        double sr, frame_length_ms, frame_shift_ms, dither, preemph_coeff, blackman_coeff
+        double low_freq, high_freq, energy_floor, cepstral_lifter
+        string window_type
+        bool remove_dc_offset, round_to_power_of_two, snip_edges, scale_to_int16
+        bool use_energy, raw_energy, htk_compat, use_log_fbank, use_power, cepstral
+        Index n_mels, n_mfcc
+
+cdef extern from "features/front_ends.h" namespace "pv":
+    FeatureOptions kaldi_features(KaldiOptions) except +raise_error
+    FeatureOptions whisper_features(Index) except +raise_error
+
+cdef extern from "stream.h" namespace "pv" nogil:
+    enum class SampleType:
+        float32, float64, int16
+    struct Chunk:
+        const void* samples
+        SampleType type
+        Index length
+    struct FloatRows "pv::RowsOf<float>":
+        float* data
+        Index stride
+        bool column_major
+    enum StreamStatus "pv::StreamResult::Status":
+        OK "pv::StreamResult::ok"
+        BAD_SAMPLE "pv::StreamResult::bad_sample"
+        OUTPUT_TOO_SMALL "pv::StreamResult::output_too_small"
+        FLUSHED "pv::StreamResult::flushed"
+        BUSY "pv::StreamResult::busy"
+    struct StreamResult:
+        StreamStatus status
+        Index count
+    cppclass Stream:
+        Index rows()
+        Index latency()
+        Index max_frames(Index)
+        Index frames_after(Index)
+        Index frames_left()
+        StreamResult process(Chunk, FloatRows, Index)
+        StreamResult flush(FloatRows, Index)
+        StreamResult reset()
+        StreamResult means(float*)
 
 cdef extern from "base/dispatch.h" namespace "pv":
     struct KernelSet:
@@ -109,10 +164,14 @@ cdef extern from "plan.h" namespace "pv" nogil:
         string warning() except +raise_error
         void run(Array, Array, Workspace&) except +raise_error
         void run_pooled(Array, Array, Workspace&) except +raise_error
+        unique_ptr[Stream] open_stream() except +raise_error
     ctypedef shared_ptr[const Plan] PlanPtr
     PlanPtr make_stft(Target, StftOptions) except +raise_error
     PlanPtr make_istft(Target, StftOptions) except +raise_error
-    PlanPtr make_harmonic(Target, StftOptions, HarmonicOptions) except +raise_error
+    PlanPtr make_separation(Target, StftOptions, SeparationOptions) except +raise_error
+    PlanPtr make_masks(Target, Index, SeparationOptions) except +raise_error
+    PlanPtr make_peaks(Target, SpectrumOptions, TuningOptions) except +raise_error
+    PlanPtr make_local_fit(Target, vector[double]) except +raise_error
     PlanPtr make_cqt(Target, double, CqtOptions) except +raise_error
     PlanPtr make_chroma_cqt(Target, double, ChromaCqtOptions) except +raise_error
     PlanPtr make_features(Target, FeatureOptions) except +raise_error
@@ -120,8 +179,12 @@ cdef extern from "plan.h" namespace "pv" nogil:
 
 cdef extern from "elementwise.h" namespace "pv" nogil:
     void check_signal(Target, Array) except +raise_error
-    void power_to_db(Target, Array, const double*, double, FloorOptions, Array) except +raise_error
+    void to_decibels(
+        Target, Array, bool, const double*, double, FloorOptions, Array
+    ) except +raise_error
     void preemphasis(Target, Array, double, const double*, Array) except +raise_error
+    void deemphasis(Target, Array, double, const double*, Array) except +raise_error
+    void split_polar(Target, const void*, Index, void*, void*) except +raise_error
 
 cdef extern from "tables/matrix.h" namespace "pv":
     cppclass BandedRow
@@ -134,6 +197,8 @@ cdef extern from "tables/window.h" namespace "pv":
     vector[double] cosine_window(vector[double], Index, bool) except +raise_error
 
 cdef extern from "tables/mel.h" namespace "pv":
+    double hz_to_mel(double, bool)
+    double mel_to_hz(double, bool)
     Matrix mel_filters(double, Index, MelOptions) except +raise_error
     string empty_filter_warning(Matrix) except +raise_error
 

@@ -20,7 +20,7 @@ inline void raise_error() {
     throw;
   } catch (const Error& error) {
     // After an interrupt, the signal handler's exception is already set.
-    if (error.status == Status::bad_parameter) PyErr_SetString(parameter_error, error.what());
+    if (error.status != Status::interrupted) PyErr_SetString(parameter_error, error.what());
   } catch (const std::bad_alloc&) {
     PyErr_NoMemory();
   } catch (const std::exception& error) {

@@ -2,10 +2,12 @@
 
 import io
 import itertools
+import math
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from fractions import Fraction
 from typing import IO, Any, NamedTuple
 
 import av
@@ -20,6 +22,8 @@ _OPEN_OPTIONS = {
     # By default FFmpeg decodes seconds of audio only to describe the stream.
     "probesize": "32",
 }
+_SEEKABLE = ("wav", "w64", "aiff", "flac")
+_SECONDS_WORTH_SEEKING = 10
 _SAMPLE_TYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 
 
@@ -32,7 +36,7 @@ class Format(NamedTuple):
 class Decoder:
     """The first audio stream of one file."""
 
-    def __init__(self, container: av.container.InputContainer, name: str) -> None:
+    def __init__(self, container: av.container.InputContainer, name: str, seekable: bool) -> None:
         if not container.streams.audio:
             raise AudioFileError(f"{name} has no audio stream")
         self.name = name
@@ -42,24 +46,71 @@ class Decoder:
             raise AudioFileError(f"{name} is in an audio codec that FFmpeg cannot decode")
         self._stream.codec_context.thread_count = 1
         self._problems: list[str] = []
+        self._seekable = seekable
+        self._found_samples = False
+        # How much of the audio comes before the first frame that `frames` gave.
+        self.skipped_seconds = Fraction(0)
 
-    def frames(self) -> Iterator[av.AudioFrame]:
+    def _decoded(self) -> Iterator[av.AudioFrame]:
         """Every frame that can be decoded; a bad packet costs only its own samples."""
+        decode = self._stream.codec_context.decode
         try:
             for packet in self._container.demux(self._stream):
                 try:
-                    yield from self._stream.decode(packet)
+                    frames = decode(packet)
                 except av.FFmpegError as error:
                     self._problems.append(str(error.strerror))
+                    continue
+                self._found_samples |= bool(frames)
+                yield from frames
         except av.FFmpegError as error:
             self._problems.append(str(error.strerror))
 
-    def report(self, found_samples: bool) -> None:
+    def _decoded_from_near(self, seconds: float) -> Iterator[av.AudioFrame]:
+        """Seeks only where time stamps are exact and frames do not depend on earlier ones."""
+        codec = self._stream.codec_context.name
+        exact = self._container.format.name in _SEEKABLE and codec.startswith(("pcm_", "flac"))
+        if exact and self._seekable and seconds > _SECONDS_WORTH_SEEKING:
+            with suppress(av.FFmpegError):
+                self._container.seek(int(min(seconds - 1, 1e9) * av.time_base))
+                self._found_samples = True
+                frames = self._decoded()
+                for first in frames:
+                    self.skipped_seconds = (first.pts or 0) * (
+                        self._stream.time_base or Fraction(0)
+                    )
+                    return itertools.chain([first], frames)
+        return self._decoded()
+
+    def frames(self, start: float = 0, end: float = math.inf) -> Iterator[av.AudioFrame]:
+        """The frames that hold the samples from `start` to `end` seconds."""
+        frames = self._decoded_from_near(start)
+        return frames if start == 0 and end == math.inf else self._between(frames, start, end)
+
+    def _between(
+        self, frames: Iterator[av.AudioFrame], start: float, end: float
+    ) -> Iterator[av.AudioFrame]:
+        clock = self.skipped_seconds
+        for frame in frames:
+            clock += Fraction(frame.samples, frame.sample_rate)
+            if clock < start - 1 / frame.sample_rate:
+                self.skipped_seconds = clock
+                continue
+            yield frame
+            if clock > end:
+                return
+
+    def seconds(self) -> float:
+        """Counted by decoding, since headers are often missing or wrong."""
+        runs = itertools.groupby(self._decoded(), lambda frame: frame.sample_rate)
+        return sum(sum(frame.samples for frame in run) / sr for sr, run in runs)
+
+    def report(self) -> None:
         cause = f" ({self._problems[0]})" if self._problems else ""
-        if not found_samples:
+        if not self._found_samples:
             raise AudioFileError(f"{self.name} holds no audio samples{cause}")
         if self._problems:
-            warnings.warn(f"{self.name} is damaged{cause}; the readable part is used", stacklevel=4)
+            warnings.warn(f"{self.name} is damaged{cause}; the readable part is used", stacklevel=3)
 
 
 @contextmanager
@@ -78,16 +129,17 @@ def open_audio(source: Any) -> Iterator[Decoder]:
                 f"audio cannot be read from {type(source).__name__}; "
                 "pass a path, bytes, or a file opened in binary mode"
             )
+        seekable = hasattr(file, "seekable") and file.seekable()
         name = str(getattr(file, "name", "the data"))
         try:
             container = av.open(
                 file, "r", container_options=_OPEN_OPTIONS, metadata_errors="ignore"
             )
         except (av.FFmpegError, OSError) as error:
-            is_empty = file.seekable() and file.seek(0, os.SEEK_END) == 0
+            is_empty = seekable and file.seek(0, os.SEEK_END) == 0
             cause = "is empty" if is_empty else f"is not audio that can be read ({error.strerror})"
             raise AudioFileError(f"{name} {cause}") from None
-        yield Decoder(stack.enter_context(container), name)
+        yield Decoder(stack.enter_context(container), name, seekable)
 
 
 def format_of(frame: av.AudioFrame) -> Format:

@@ -2,8 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterator
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -14,18 +13,7 @@ from pyvoice._core.options import positive_real, real
 from pyvoice.audio.resampling import check_quality, resample
 from pyvoice.errors import AudioFileError, ParameterError
 
-if TYPE_CHECKING:
-    from av import AudioFrame
-
 AudioFile = str | os.PathLike[str] | bytes | IO[bytes]
-
-
-def _until(frames: Iterator["AudioFrame"], seconds: float) -> Iterator["AudioFrame"]:
-    for frame in frames:
-        yield frame
-        seconds -= frame.samples / frame.sample_rate
-        if seconds < 0:
-            return
 
 
 def _joined(parts: list[tuple[Array, int]], mono: bool, res_type: str) -> tuple[Array, int]:
@@ -88,18 +76,19 @@ def load(
     end = math.inf if duration is None else offset + positive_real("duration", duration)
 
     with decoding.open_audio(path) as decoder:
-        frames = decoder.frames() if duration is None else _until(decoder.frames(), end)
-        parts = [part for part in decoding.stretches(frames, sample_type) if part[0].size]
-        decoder.report(found_samples=bool(parts))
-    y, file_sr = _joined(parts, mono, res_type)
+        parts = list(decoding.stretches(decoder.frames(offset, end), sample_type))
+        decoder.report()
+    y, file_sr = _joined(parts, mono, res_type) if parts else (np.empty(0), 1)
 
     if offset or duration is not None:
-        first = int(offset * file_sr)
+        first = max(0, int(offset * file_sr) - round(decoder.skipped_seconds * file_sr))
         if first >= y.shape[-1]:
             raise ParameterError(
-                f"offset={offset} s is past the end of {decoder.name} ({y.shape[-1] / file_sr:g} s)"
+                f"offset={offset} s is past the end of {decoder.name}; get_duration gives its length"
             )
         y = y[..., first : None if duration is None else first + int(duration * file_sr)].copy()
+        if not y.size:
+            raise ParameterError(f"duration={duration} s is less than one sample; ask for more")
     try:
         native.check_signal(y)
     except ParameterError as error:
@@ -107,3 +96,12 @@ def load(
     if sr is None:
         return y, file_sr
     return resample(y, orig_sr=file_sr, target_sr=sr, res_type=res_type), sr
+
+
+def file_duration(path: AudioFile) -> float:
+    from pyvoice.audio import decoding
+
+    with decoding.open_audio(path) as decoder:
+        seconds = decoder.seconds()
+        decoder.report()
+    return seconds

@@ -11,7 +11,10 @@ import pyvoice
 @click.command()
 @click.argument("sources", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="A .csv file.")
-@click.option("--features", help="Families in order, such as mfcc,contrast.  [default: the 193]")
+@click.option(
+    "--features", help="Families, such as mfcc,pitch, or a stack's number.  [default: 12]"
+)
+@click.option("--pooling", help="mean, std or mean,std.  [default: mean]")
 @click.option("--sr", type=int, help="The working sample rate.  [default: 22050]")
 @click.option("--n-mfcc", type=int, help="[default: 40]")
 @click.option("--n-mels", type=int, help="[default: 128]")
@@ -32,8 +35,9 @@ def extract(sources: tuple[Path, ...], output: Path, jobs: int, **options: Any) 
     from tqdm import tqdm
 
     settings = {name: value for name, value in options.items() if value is not None}
-    if "features" in settings:
-        settings["features"] = settings["features"].lower().replace(",", " ").split()
+    for option in {"features", "pooling"} & set(settings):
+        text = settings[option].lower()
+        settings[option] = int(text) if text.isdecimal() else text.replace(",", " ").split()
     extractor = pyvoice.Extractor(**settings)
     corpus = pyvoice.corpus.open(*sources)
     with tqdm(total=len(corpus.clips), unit="clip", disable=None, leave=False) as bar:

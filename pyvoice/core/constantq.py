@@ -8,11 +8,10 @@ from numpy.typing import ArrayLike, DTypeLike
 from pyvoice._arrays import (
     COMPLEX64,
     COMPLEX128,
-    FLOAT64,
     Array,
     as_signal,
-    contiguous,
-    result_type,
+    complex_type,
+    widened_for,
 )
 from pyvoice._core import native
 from pyvoice._core.options import real
@@ -98,12 +97,11 @@ def cqt(
     """
     y = as_signal(y)
     if dtype is not None:
-        dtype = result_type(dtype, COMPLEX64, COMPLEX128)
-        y = contiguous(y, FLOAT64) if dtype == COMPLEX128 else y
+        y = widened_for(dtype, y, COMPLEX64, COMPLEX128)
     float64 = y.itemsize == 8
     bins = (hop_length, fmin, n_bins, bins_per_octave, tuning)
     filters = (filter_scale, norm, sparsity, scale, pad_mode)
     plan = plan_for(_plan, float64, sr, window, res_type, *bins, *filters)
     shape = (*y.shape[:-1], plan.rows, plan.columns(y.shape[-1]))
-    spectra = plan.run(y, np.empty(shape, COMPLEX128 if float64 else COMPLEX64))
+    spectra = plan.run(y, np.empty(shape, complex_type(y)))
     return spectra if dtype is None else spectra.astype(dtype, copy=False)

@@ -1,5 +1,6 @@
-"""Conversions to decibels."""
+"""Conversions to and from decibels."""
 
+import math
 import warnings
 from collections.abc import Callable
 from typing import Any, Literal
@@ -33,7 +34,7 @@ def _channel_order(values: Array, axes: Axes) -> tuple[list[int], int]:
 
 
 def _references(ref: Reference, values: Array, order: list[int], n_channel_axes: int) -> Array:
-    """One reference power per channel."""
+    """One reference value per channel."""
     channel_shape = values.transpose(order).shape[:n_channel_axes]
     if callable(ref):
         in_place = values.transpose(order[:n_channel_axes] + sorted(order[n_channel_axes:]))
@@ -49,6 +50,40 @@ def _references(ref: Reference, values: Array, order: list[int], n_channel_axes:
             f"a ref of shape {refs.shape} is not supported; give one value per channel, "
             f"shape {tuple(kept_shape)}, or choose other axes"
         ) from None
+
+
+def _to_decibels(
+    S: ArrayLike,
+    amplitudes: bool,
+    ref: Reference,
+    amin: float,
+    top_db: float | None,
+    axes: Axes,
+    floor_db: float | None,
+) -> Any:
+    values = as_array("S", S)
+    if values.size == 0:
+        raise ParameterError(f"S is empty (shape {values.shape}); pass at least one value")
+    if values.dtype.kind == "c":
+        meant = "np.abs(S)" if amplitudes else "np.abs(S)**2"
+        warnings.warn(f"S is complex, so its magnitudes are used; pass {meant}", stacklevel=3)
+        values = np.abs(values)
+    elif amplitudes:
+        values = np.abs(values, dtype=working_type(values))[...]
+    order, n_channel_axes = _channel_order(values, axes)
+    refs = _references(ref, values, order, n_channel_axes)
+    ordered = contiguous(values.transpose(order), working_type(values))
+    levels = np.empty_like(ordered)
+    native.to_decibels(
+        ordered.reshape(len(refs), -1),
+        amplitudes,
+        refs,
+        real("amin", amin),
+        optional_real("top_db", top_db),
+        optional_real("floor_db", floor_db),
+        levels.reshape(len(refs), -1),
+    )
+    return levels.transpose([order.index(axis) for axis in range(values.ndim)])[()]
 
 
 def power_to_db(
@@ -81,22 +116,33 @@ def power_to_db(
     >>> pyvoice.power_to_db([1.0, 0.01, 0.0]).round(6)
     array([  0., -20., -80.])
     """
-    values = as_array("S", S)
-    if values.size == 0:
-        raise ParameterError(f"S is empty (shape {values.shape}); pass at least one value")
-    if values.dtype.kind == "c":
-        warnings.warn("S is complex, so its magnitudes are used; pass np.abs(S)**2", stacklevel=2)
-        values = np.abs(values)
-    order, n_channel_axes = _channel_order(values, axes)
-    refs = _references(ref, values, order, n_channel_axes)
-    powers = contiguous(values.transpose(order), working_type(values))
-    levels = np.empty_like(powers)
-    native.power_to_db(
-        powers.reshape(len(refs), -1),
-        refs,
-        real("amin", amin),
-        optional_real("top_db", top_db),
-        optional_real("floor_db", floor_db),
-        levels.reshape(len(refs), -1),
-    )
-    return levels.transpose([order.index(axis) for axis in range(values.ndim)])[()]
+    return _to_decibels(S, False, ref, amin, top_db, axes, floor_db)
+
+
+def amplitude_to_db(
+    S: ArrayLike,
+    *,
+    ref: Reference = 1.0,
+    amin: float = 1e-5,
+    top_db: float | None = 80.0,
+    axes: Axes = "auto",
+    floor_db: float | None = None,
+) -> Any:
+    """Amplitudes in decibels: ``20 * log10(max(abs(S), amin) / ref)``. See `power_to_db`.
+
+    Examples
+    --------
+    >>> pyvoice.amplitude_to_db([1.0, -0.1]).round(6)
+    array([  0., -20.])
+    """
+    return _to_decibels(S, True, ref, amin, top_db, axes, floor_db)
+
+
+def db_to_power(S_db: ArrayLike, *, ref: float = 1.0) -> Any:
+    """The inverse of `power_to_db`: ``ref * 10 ** (S_db / 10)``."""
+    return ref * np.exp(as_array("S_db", S_db) * (math.log(10) / 10))
+
+
+def db_to_amplitude(S_db: ArrayLike, *, ref: float = 1.0) -> Any:
+    """The inverse of `amplitude_to_db`: ``ref * 10 ** (S_db / 20)``."""
+    return ref * np.exp(as_array("S_db", S_db) * (math.log(10) / 20))

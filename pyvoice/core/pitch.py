@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import as_array, in_memory_order
+from pyvoice._arrays import FLOAT64, Array, as_array, as_signal, in_memory_order
 from pyvoice._core import native
-from pyvoice._framing import Framing, spectrum_options
-from pyvoice._inputs import signal_or_spectrogram
+from pyvoice._core.options import Options
+from pyvoice._families import family_plan
+from pyvoice._framing import Framing, spectrum_options, unwindowed
+from pyvoice._inputs import run_on_signal, signal_or_spectrogram
 from pyvoice._plans import plan_for
 from pyvoice._windows import Window
 from pyvoice.errors import ParameterError
@@ -16,13 +18,30 @@ from pyvoice.errors import ParameterError
 _OPTIONS = ("fmin", "fmax", "threshold", "ref", "resolution", "bins_per_octave")
 
 
-def _tuning_plan(float64: bool, sr: float, frames: Framing, *values: Any) -> native.Plan:
-    options = dict(zip(_OPTIONS, values, strict=True))
-    if options["ref"] in (np.max, np.amax):
+def _search_options(values: tuple[Any, ...]) -> Options:
+    options = dict(zip(_OPTIONS, values, strict=False))
+    if options["ref"] is np.max or options["ref"] is np.amax:
         options["ref"] = None
     if callable(options["ref"]):
         raise ParameterError("a function other than np.max is not supported as ref; use a number")
-    return native.tuning_plan(float64, spectrum_options(sr, frames), options)
+    return options
+
+
+def _tuning_plan(float64: bool, sr: float, frames: Framing, *values: Any) -> native.Plan:
+    return native.tuning_plan(float64, spectrum_options(sr, frames), _search_options(values))
+
+
+def _peak_plan(float64: bool, sr: float, frames: Framing, *values: Any) -> native.Plan:
+    return native.peak_plan(float64, spectrum_options(sr, frames), _search_options(values))
+
+
+def _yin_plan(float64: bool, sr: float, frames: Framing, *values: Any) -> native.Plan:
+    pitch = dict(zip(("fmin", "fmax", "trough_threshold"), values, strict=True))
+    return family_plan("yin", float64, sr, frames, pitch=pitch)
+
+
+def _real(S: ArrayLike | None) -> ArrayLike | None:
+    return np.abs(as_array("S", S)) if S is not None and np.iscomplexobj(as_array("S", S)) else S
 
 
 def estimate_tuning(
@@ -56,11 +75,83 @@ def estimate_tuning(
     >>> round(pyvoice.estimate_tuning(y=sharp, sr=sr), 1)
     0.2
     """
-    if S is not None and np.iscomplexobj(S := as_array("S", S)):
-        S = np.abs(S)
+    S = _real(S)
     x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
     search = (fmin, fmax, threshold, ref, resolution, bins_per_octave)
     plan = plan_for(_tuning_plan, x.itemsize == 8, sr, frames, *search)
     out = np.empty(x.shape[: -1 if S is None else -2])
     x, swapped = (x, False) if S is None else in_memory_order(x)
     return float(plan.run(x, out, swapped).flat[0])
+
+
+def piptrack(
+    *,
+    y: ArrayLike | None = None,
+    sr: float = 22050,
+    S: ArrayLike | None = None,
+    n_fft: int = 2048,
+    hop_length: int | None = None,
+    fmin: float = 150.0,
+    fmax: float = 4000.0,
+    threshold: float = 0.1,
+    win_length: int | None = None,
+    window: Window = "hann",
+    center: bool = True,
+    pad_mode: str = "constant",
+    ref: Any = None,
+) -> tuple[Array, Array]:
+    """The frequencies and magnitudes of the spectral peaks, refined by a parabola.
+
+    Both arrays have the shape (..., bins, frames), and are 0 in bins that hold no peak. The
+    arguments are those of `estimate_tuning`.
+
+    Examples
+    --------
+    >>> pitches, magnitudes = pyvoice.piptrack(y=y, sr=sr)
+    >>> pitches.shape
+    (1025, 44)
+    """
+    S = _real(S)
+    x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
+    plan = plan_for(_peak_plan, x.itemsize == 8, sr, frames, fmin, fmax, threshold, ref)
+    shape = (*x.shape[: -1 if S is None else -2], plan.columns(x.shape[-1]), 2, plan.rows // 2)
+    x, swapped = (x, False) if S is None else in_memory_order(x)
+    peaks = plan.run(x, np.empty(shape, x.dtype), swapped)
+    return peaks[..., 0, :].swapaxes(-1, -2), peaks[..., 1, :].swapaxes(-1, -2)
+
+
+def yin(
+    y: ArrayLike,
+    *,
+    fmin: float,
+    fmax: float,
+    sr: float = 22050,
+    frame_length: int = 2048,
+    hop_length: int | None = None,
+    trough_threshold: float = 0.1,
+    center: bool = True,
+    pad_mode: str = "constant",
+) -> Array:
+    """The fundamental frequency of every frame, voiced or not: float64 Hz, shape (..., frames).
+
+    `pyvoice.feature.pitch_track` also says which frames are voiced.
+
+    Parameters
+    ----------
+    fmin, fmax : float
+        The range to search, in Hz; 65 to 500 covers most speech.
+    frame_length : int
+        In samples, best at least two periods of `fmin`. `hop_length` is a quarter of it by default.
+    trough_threshold : float
+        The first period whose normalised difference is below this wins, or else the lowest.
+
+    Examples
+    --------
+    >>> tone = np.sin(2 * np.pi * 220 * np.arange(sr) / sr)
+    >>> round(np.median(pyvoice.yin(tone, fmin=65, fmax=500, sr=sr)))
+    220
+    """
+    y = as_signal(y)
+    frames = unwindowed(frame_length, hop_length, center, pad_mode)
+    plan = plan_for(_yin_plan, y.itemsize == 8, sr, frames, fmin, fmax, trough_threshold)
+    return run_on_signal(plan, y)[..., 0, :].astype(FLOAT64, copy=False)

@@ -11,14 +11,18 @@ from pyvoice._arrays import (
     FLOAT32,
     FLOAT64,
     Array,
+    as_array,
     as_matrix,
     as_signal,
+    complex_type,
     contiguous,
+    in_memory_order,
     result_type,
+    widened_for,
     working_type,
 )
 from pyvoice._core import native
-from pyvoice._core.options import integer
+from pyvoice._core.options import integer, real
 from pyvoice._framing import Framing, framing, stft_options
 from pyvoice._plans import plan_for
 from pyvoice._windows import Window
@@ -46,6 +50,12 @@ def _fill(out: Any, result: Array) -> Array:
     filled = out if out.shape == result.shape else out[..., : result.shape[-1]]
     filled[...] = result
     return filled
+
+
+def run_stft(y: Array, frames: Framing) -> Array:
+    plan = plan_for(_stft_plan, y.itemsize == 8, frames)
+    shape = (*y.shape[:-1], plan.columns(y.shape[-1]), plan.rows)
+    return plan.run(y, np.empty(shape, complex_type(y))).swapaxes(-1, -2)
 
 
 def stft(
@@ -93,13 +103,8 @@ def stft(
     """
     y = as_signal(y)
     if dtype is not None:
-        dtype = result_type(dtype, COMPLEX64, COMPLEX128)
-        y = contiguous(y, FLOAT64) if dtype == COMPLEX128 else y
-    float64 = y.itemsize == 8
-    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
-    plan = plan_for(_stft_plan, float64, frames)
-    shape = (*y.shape[:-1], plan.columns(y.shape[-1]), plan.rows)
-    spectra = plan.run(y, np.empty(shape, COMPLEX128 if float64 else COMPLEX64)).swapaxes(-1, -2)
+        y = widened_for(dtype, y, COMPLEX64, COMPLEX128)
+    spectra = run_stft(y, framing(n_fft, hop_length, win_length, window, center, pad_mode))
     if out is not None:
         return _fill(out, spectra)
     return spectra if dtype is None else spectra.astype(dtype, copy=False)
@@ -146,3 +151,28 @@ def istft(
     if out is not None:
         return _fill(out, y)
     return y if dtype is None else y.astype(result_type(dtype, FLOAT32, FLOAT64), copy=False)
+
+
+def magphase(D: ArrayLike, *, power: float = 1) -> tuple[Array, Array]:
+    """``abs(D) ** power`` and the unit phasors of `D`. A zero has the phasor 1.
+
+    Examples
+    --------
+    >>> pyvoice.magphase(np.array([3 + 4j, 0]))
+    (array([5., 0.]), array([0.6+0.8j, 1. +0.j ]))
+    """
+    values = as_array("D", D)
+    values = values.astype(np.result_type(working_type(values), COMPLEX64), copy=False)
+    swapped = False
+    if values.ndim > 1:
+        values, swapped = in_memory_order(values)
+    values = contiguous(values, values.dtype)
+    magnitudes, phasors = np.empty(values.shape, values.real.dtype), np.empty_like(values)
+    native.split_polar(values, magnitudes, phasors)
+    if real("power", power) != 1:
+        magnitudes **= power
+    return (
+        (magnitudes.swapaxes(-1, -2), phasors.swapaxes(-1, -2))
+        if swapped
+        else (magnitudes, phasors)
+    )

@@ -4,8 +4,37 @@ Every function returns (..., values, frames), keeping the input's leading channe
 arguments from `n_fft` to `pad_mode` are those of `pyvoice.stft`.
 """
 
+from pyvoice.feature.deltas import delta
+from pyvoice.feature.dominant import DOMINANT_STATISTICS, dominant_frequency, dominant_statistics
 from pyvoice.feature.mel import melspectrogram, mfcc
-from pyvoice.feature.spectral import spectral_contrast
+from pyvoice.feature.spectral import (
+    spectral_bandwidth,
+    spectral_centroid,
+    spectral_contrast,
+    spectral_entropy,
+    spectral_flatness,
+    spectral_rolloff,
+)
+from pyvoice.feature.temporal import pitch_track, rms, zero_crossing_rate
 from pyvoice.feature.tonal import chroma_cqt, chroma_stft, tonnetz
 
-__all__ = ["chroma_cqt", "chroma_stft", "melspectrogram", "mfcc", "spectral_contrast", "tonnetz"]
+__all__ = [
+    "DOMINANT_STATISTICS",
+    "chroma_cqt",
+    "chroma_stft",
+    "delta",
+    "dominant_frequency",
+    "dominant_statistics",
+    "melspectrogram",
+    "mfcc",
+    "pitch_track",
+    "rms",
+    "spectral_bandwidth",
+    "spectral_centroid",
+    "spectral_contrast",
+    "spectral_entropy",
+    "spectral_flatness",
+    "spectral_rolloff",
+    "tonnetz",
+    "zero_crossing_rate",
+]

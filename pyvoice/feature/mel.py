@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from pyvoice._arrays import Array, as_spectrogram
+from pyvoice._arrays import Array, as_spectrogram, widened_for
 from pyvoice._core import native
 from pyvoice._core.options import Options, integer
+from pyvoice._families import family_plan, projection_plan
 from pyvoice._framing import Framing
 from pyvoice._inputs import run_on_matrix, run_on_signal, signal_or_spectrogram
 from pyvoice._plans import plan_for
 from pyvoice._windows import Window
 from pyvoice.errors import ParameterError
-from pyvoice.feature._families import family_plan, projection_plan, widened_for
 from pyvoice.filters import MelNorm, mel_options
 
 

@@ -5,17 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT64, Array, as_array
+from pyvoice._arrays import FLOAT64, Array, as_array, as_magnitudes
 from pyvoice._core import native
-from pyvoice._framing import Framing
+from pyvoice._families import family_plan
+from pyvoice._framing import Framing, spectrum_options
 from pyvoice._inputs import run_on_matrix, run_on_signal, signal_or_spectrogram
 from pyvoice._plans import plan_for
 from pyvoice._windows import Window
+from pyvoice.core.spectrum import run_stft
 from pyvoice.errors import ParameterError
-from pyvoice.feature._families import family_plan
 
 
-def _frozen_frequencies(freq: ArrayLike) -> bytes:
+def _frozen_frequencies(freq: ArrayLike | None) -> bytes:
+    if freq is None:
+        return b""
     values = as_array("freq", freq)
     if values.ndim != 1 or values.size == 0:
         raise ParameterError(f"a freq of shape {values.shape} is not supported; give one per bin")
@@ -32,9 +35,38 @@ def _contrast_plan(
     floor_db: float | None,
 ) -> native.Plan:
     contrast = dict(zip(("fmin", "n_bands", "quantile", "linear"), bands, strict=True))
-    contrast["freq"] = np.frombuffer(freq)
     floor = {"top_db": top_db, "floor_db": floor_db}
-    return family_plan("contrast", float64, sr, frames, contrast=contrast, floor=floor)
+    return family_plan(
+        "contrast", float64, sr, frames, contrast=contrast, floor=floor, freq=np.frombuffer(freq)
+    )
+
+
+def _shape_plan(
+    name: str, float64: bool, sr: float, frames: Framing, freq: bytes, *options: tuple[str, Any]
+) -> native.Plan:
+    shape = dict(options)
+    spectrum = spectrum_options(sr, frames)
+    if shape.get("given_centroid"):
+        spectrum["given_rows"] += 1
+    return native.feature_plan(
+        float64,
+        {"families": [name], "spectrum": spectrum, "shape": shape, "freq": np.frombuffer(freq)},
+    )
+
+
+def _measure(
+    name: str,
+    y: ArrayLike | None,
+    S: ArrayLike | None,
+    stft: tuple[Any, ...],
+    sr: float = 1,
+    freq: ArrayLike | None = None,
+    **options: Any,
+) -> Array:
+    x, frames = signal_or_spectrogram(y, None if S is None else as_magnitudes("S", S), *stft)
+    bins = _frozen_frequencies(freq)
+    plan = plan_for(_shape_plan, name, x.itemsize == 8, sr, frames, bins, *options.items())
+    return run_on_signal(plan, x) if S is None else run_on_matrix(plan, x)
 
 
 def spectral_contrast(
@@ -81,8 +113,162 @@ def spectral_contrast(
     (7, 44)
     """
     x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
-    bins = b"" if freq is None else _frozen_frequencies(freq)
+    bins = _frozen_frequencies(freq)
     bands = (fmin, n_bands, quantile, linear)
     plan = plan_for(_contrast_plan, x.itemsize == 8, sr, frames, bins, bands, top_db, floor_db)
     contrast = run_on_signal(plan, x) if S is None else run_on_matrix(plan, x)
     return contrast.astype(FLOAT64, copy=False)
+
+
+def spectral_centroid(
+    *,
+    y: ArrayLike | None = None,
+    sr: float = 22050,
+    S: ArrayLike | None = None,
+    n_fft: int = 2048,
+    hop_length: int | None = 512,
+    win_length: int | None = None,
+    window: Window = "hann",
+    center: bool = True,
+    pad_mode: str = "constant",
+    freq: ArrayLike | None = None,
+) -> Array:
+    """The mean frequency, weighted by magnitude: float64 Hz, shape (..., 1, frames).
+
+    `S` and `freq` are as in `spectral_contrast`. A silent frame gives 0.
+
+    Examples
+    --------
+    >>> pyvoice.feature.spectral_centroid(y=y, sr=sr).shape
+    (1, 44)
+    """
+    stft = (n_fft, hop_length, win_length, window, center, pad_mode)
+    return _measure("centroid", y, S, stft, sr, freq).astype(FLOAT64, copy=False)
+
+
+def spectral_bandwidth(
+    *,
+    y: ArrayLike | None = None,
+    sr: float = 22050,
+    S: ArrayLike | None = None,
+    n_fft: int = 2048,
+    hop_length: int | None = 512,
+    win_length: int | None = None,
+    window: Window = "hann",
+    center: bool = True,
+    pad_mode: str = "constant",
+    freq: ArrayLike | None = None,
+    centroid: ArrayLike | None = None,
+    norm: bool = True,
+    p: float = 2,
+) -> Array:
+    """The spread of frequencies around the centroid: float64 Hz, shape (..., 1, frames).
+
+    Parameters
+    ----------
+    centroid : array, shape (..., 1, frames), optional
+        Frequencies to measure from, in place of each frame's own centroid.
+    norm : bool
+        Whether each frame's magnitudes are scaled to sum to 1.
+    p : float
+        The order: ``sum(S * abs(freq - centroid) ** p) ** (1 / p)``.
+
+    Examples
+    --------
+    >>> pyvoice.feature.spectral_bandwidth(y=y, sr=sr).shape
+    (1, 44)
+    """
+    stft = (n_fft, hop_length, win_length, window, center, pad_mode)
+    if centroid is None:
+        spread = _measure("bandwidth", y, S, stft, sr, freq, norm=norm, p=p)
+        return spread.astype(FLOAT64, copy=False)
+
+    if S is None:
+        S = np.abs(run_stft(*signal_or_spectrogram(y, None, *stft)))
+    S, frames = signal_or_spectrogram(None, as_magnitudes("S", S), *stft)
+    centres, expected = as_array("centroid", centroid), (*S.shape[:-2], 1, S.shape[-1])
+    if centres.shape != expected:
+        raise ParameterError(f"centroid has shape {centres.shape}; it must be {expected}")
+    options = (("norm", norm), ("p", p), ("given_centroid", True))
+    bins = _frozen_frequencies(freq)
+    plan = plan_for(_shape_plan, "bandwidth", S.itemsize == 8, sr, frames, bins, *options)
+    stacked = np.concatenate([S, centres], axis=-2, dtype=S.dtype)
+    return run_on_matrix(plan, stacked).astype(FLOAT64, copy=False)
+
+
+def spectral_rolloff(
+    *,
+    y: ArrayLike | None = None,
+    sr: float = 22050,
+    S: ArrayLike | None = None,
+    n_fft: int = 2048,
+    hop_length: int | None = 512,
+    win_length: int | None = None,
+    window: Window = "hann",
+    center: bool = True,
+    pad_mode: str = "constant",
+    freq: ArrayLike | None = None,
+    roll_percent: float = 0.85,
+) -> Array:
+    """The frequency up to which `roll_percent` of the magnitude lies: float64, (..., 1, frames).
+
+    Examples
+    --------
+    >>> pyvoice.feature.spectral_rolloff(y=y, sr=sr, roll_percent=0.99).shape
+    (1, 44)
+    """
+    stft = (n_fft, hop_length, win_length, window, center, pad_mode)
+    edges = _measure("rolloff", y, S, stft, sr, freq, roll_percent=roll_percent)
+    return edges.astype(FLOAT64, copy=False)
+
+
+def spectral_flatness(
+    *,
+    y: ArrayLike | None = None,
+    S: ArrayLike | None = None,
+    n_fft: int = 2048,
+    hop_length: int | None = 512,
+    win_length: int | None = None,
+    window: Window = "hann",
+    center: bool = True,
+    pad_mode: str = "constant",
+    amin: float = 1e-10,
+    power: float = 2.0,
+) -> Array:
+    """The geometric over the arithmetic mean of ``max(amin, magnitudes ** power)``.
+
+    Near 0 for a tone and 1 for a flat spectrum or silence. The shape is (..., 1, frames).
+
+    Examples
+    --------
+    >>> pyvoice.feature.spectral_flatness(y=y).shape
+    (1, 44)
+    """
+    stft = (n_fft, hop_length, win_length, window, center, pad_mode)
+    return _measure("flatness", y, S, stft, amin=amin, power=power)
+
+
+def spectral_entropy(
+    *,
+    y: ArrayLike | None = None,
+    sr: float = 22050,
+    S: ArrayLike | None = None,
+    n_fft: int = 2048,
+    hop_length: int | None = 512,
+    win_length: int | None = None,
+    window: Window = "hann",
+    center: bool = True,
+    pad_mode: str = "constant",
+) -> Array:
+    """Shannon's entropy of the power spectrum, divided by that of a flat one.
+
+    From 0, for a single bin or silence, to 1. The shape is (..., 1, frames). `S` holds magnitudes.
+    The result does not depend on `sr`.
+
+    Examples
+    --------
+    >>> pyvoice.feature.spectral_entropy(S=np.ones((257, 1))).round(6)
+    array([[1.]])
+    """
+    stft = (n_fft, hop_length, win_length, window, center, pad_mode)
+    return _measure("entropy", y, S, stft, sr)

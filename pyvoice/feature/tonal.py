@@ -5,16 +5,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from pyvoice._arrays import FLOAT64, Array, as_array, as_signal, as_spectrogram, working_type
+from pyvoice._arrays import (
+    FLOAT64,
+    Array,
+    as_array,
+    as_signal,
+    as_spectrogram,
+    widened_for,
+    working_type,
+)
 from pyvoice._core import native
 from pyvoice._core.options import Options, integer, real
+from pyvoice._families import family_plan, projection_plan
 from pyvoice._framing import Framing
 from pyvoice._inputs import run_on_matrix, run_on_signal, signal_or_spectrogram
 from pyvoice._plans import plan_for
 from pyvoice._windows import Window
 from pyvoice.core.constantq import cqt
 from pyvoice.errors import ParameterError
-from pyvoice.feature._families import family_plan, projection_plan, widened_for
 
 _CQT_OPTIONS = (
     "n_chroma",

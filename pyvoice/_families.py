@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from numpy.typing import DTypeLike
-
-from pyvoice._arrays import FLOAT32, FLOAT64, Array, result_type
+from pyvoice._arrays import Array
 from pyvoice._core import native
 from pyvoice._core.options import Options
 from pyvoice._framing import Framing, spectrum_options
@@ -24,10 +22,3 @@ def projection_plan(float64: bool, matrix: Array, **options: Any) -> native.Plan
     return native.feature_plan(
         float64, {"families": ["projection"], "spectrum": spectrum, "projection": projection}
     )
-
-
-def widened_for(dtype: DTypeLike, values: Array) -> Array:
-    """float64 filters make the whole computation float64."""
-    if result_type(dtype, FLOAT32, FLOAT64) == FLOAT64:
-        return values.astype(FLOAT64, copy=False)
-    return values

@@ -1,0 +1,48 @@
+// Features of audio that arrives in chunks. Once a stream exists, none of its methods allocates,
+// locks or throws.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "features/sink.h"
+
+namespace pv {
+
+enum class SampleType { float32, float64, int16 };
+
+struct Chunk {
+  const void* samples;
+  SampleType type;
+  Index length;
+};
+
+// After any failure the stream is as it was.
+struct StreamResult {
+  enum Status { ok, bad_sample, output_too_small, flushed, busy } status;
+  // The frames written, or needed if the output is too small, or the bad sample's place.
+  Index count;
+};
+
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  virtual Index rows() const noexcept = 0;
+  // How many samples must follow a frame's own place in time before it is ready.
+  virtual Index latency() const noexcept = 0;
+  // The most frames that a chunk of n samples can give; with 0, that a flush can.
+  virtual Index max_frames(Index n) const noexcept = 0;
+  // The frames that a chunk of n samples, or a flush, would give now.
+  virtual Index frames_after(Index n) const noexcept = 0;
+  virtual Index frames_left() const noexcept = 0;
+
+  // `capacity` is the number of frames that `out` has room for.
+  virtual StreamResult process(const Chunk& chunk, const RowsOf<float>& out, Index capacity) noexcept = 0;
+  virtual StreamResult flush(const RowsOf<float>& out, Index capacity) noexcept = 0;
+  virtual StreamResult reset() noexcept = 0;
+  // The mean of each row over the frames so far, whose number is returned.
+  virtual StreamResult means(float* out) noexcept = 0;
+};
+
+}  // namespace pv
