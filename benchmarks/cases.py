@@ -4,11 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import auvux.dsp as auvux
+import kaldi_native_fbank as knf
 import librosa
 import numpy as np
 import sonara
+from transformers import WhisperFeatureExtractor
 
 import pyvoice
+from tests.kaldi import kaldi_options
 
 SR = 22050
 auvux.set_num_threads(1)
@@ -40,6 +43,60 @@ def librosa_vector(y):
     )
     return np.concatenate([frames.mean(axis=1) for frames in families])
 
+
+def kaldi(cepstral, **settings):
+    """Given a list, its quickest input, and without reading the frames back."""
+    options = kaldi_options(cepstral, **settings)
+    online, lists = knf.OnlineMfcc if cepstral else knf.OnlineFbank, {}
+
+    def call(y):
+        if id(y) not in lists:
+            lists[id(y)] = y.tolist()
+        online(options).accept_waveform(16000, lists[id(y)])
+
+    return call
+
+
+def speech_mel_peers(n_fft):
+    """Plain mel spectrograms of the same size, which is less work than a whole front end."""
+    sizes = {"sr": 16000, "n_fft": n_fft, "hop_length": 160, "n_mels": 80}
+    peers = {"sonara": lambda y: sonara.melspectrogram(y=y, **sizes)}
+    if n_fft == 512:  # auvux-dsp takes only powers of two
+        peers["auvux"] = auvux.MelSpectrogram(win_length=400, **sizes)
+    return peers
+
+
+def shape_case(name, **peers):
+    def call(lib, y):
+        return getattr(lib.feature, f"spectral_{name}")(y=y)
+
+    if name != "rolloff":
+        peers["auvux"] = auvux.SpectralMoments(sr=SR, features=(name,))
+    return Case(like_librosa(call, **peers))
+
+
+def no_slower(call, prepare=np.asarray, **peers):
+    return Case(like_librosa(call, **peers), (1, 1, 1), "librosa", prepare=prepare)
+
+
+def numpy_dominant(y, length=SR // 5):
+    whole = y[: len(y) // length * length].reshape(-1, length)
+    parts = [part for part in (whole, y[whole.size :][np.newaxis]) if part.size]
+    hz = np.hstack(
+        [np.abs(np.fft.rfft(part)).argmax(axis=1) * SR / part.shape[1] for part in parts]
+    )
+    return hz[(hz > 20) & (hz < 280) & ((hz <= 46) | (hz >= 66))]
+
+
+def magnitudes(y):
+    return np.abs(pyvoice.stft(y))
+
+
+def mfcc(y):
+    return pyvoice.feature.mfcc(y=y)
+
+
+WHISPER = WhisperFeatureExtractor()
 
 # auvux-dsp's kept plans are its fastest form. Its chroma is the constant-Q one. Neither it nor
 # sonara estimates the tuning, which pyvoice and librosa do here.
@@ -95,5 +152,101 @@ CASES = {
     "193 vector": Case(
         {"pyvoice": lambda y: pyvoice.extract(y, SR), "librosa": librosa_vector},
         targets=(100, 50, 25),
+    ),
+    "istft": Case(
+        like_librosa(lambda lib, D: lib.istft(D), auvux=auvux.ISTFT(sr=SR), sonara=sonara.istft),
+        prepare=pyvoice.stft,
+    ),
+    "centroid": shape_case("centroid", sonara=lambda y: sonara.spectral_centroid(y=y)),
+    "bandwidth": shape_case("bandwidth"),
+    "rolloff": shape_case("rolloff"),
+    "flatness": shape_case("flatness"),
+    "entropy": Case(
+        {
+            "pyvoice": lambda y: pyvoice.feature.spectral_entropy(y=y),
+            "auvux": auvux.SpectralMoments(sr=SR, features=("entropy",)),
+        }
+    ),
+    "piptrack": Case(like_librosa(lambda lib, y: lib.piptrack(y=y), sonara=sonara.piptrack)),
+    "hpss": Case(like_librosa(lambda lib, y: lib.effects.hpss(y))),
+    "percussive": Case(like_librosa(lambda lib, y: lib.effects.percussive(y))),
+    "decompose.hpss": Case(
+        like_librosa(lambda lib, D: lib.decompose.hpss(D)), prepare=pyvoice.stft
+    ),
+    "yin": Case(
+        like_librosa(lambda lib, y: lib.yin(y, fmin=65, fmax=500)), (10, None, None), "librosa"
+    ),
+    "pitch_track": Case(
+        {
+            "pyvoice": pyvoice.feature.pitch_track,
+            "librosa": lambda y: librosa.yin(y, fmin=65, fmax=500),
+        },
+        (10, None, None),
+    ),
+    "dominant": Case({"pyvoice": pyvoice.feature.dominant_frequency, "numpy": numpy_dominant}),
+    **{
+        f"mel, 25 ms, FFT {n_fft}": Case(
+            like_librosa(
+                lambda lib, y, n_fft=n_fft: lib.feature.melspectrogram(
+                    y=y, sr=16000, n_fft=n_fft, win_length=400, hop_length=160, n_mels=80
+                ),
+                **speech_mel_peers(n_fft),
+            ),
+            sr=16000,
+        )
+        for n_fft in (400, 512)
+    },
+    "Kaldi fbank": Case(
+        {
+            "pyvoice": lambda y: pyvoice.speech.fbank(y, n_mels=80),
+            "kaldi": kaldi(False, n_mels=80),
+            **speech_mel_peers(512),
+        },
+        sr=16000,
+    ),
+    "Kaldi mfcc": Case(
+        {
+            "pyvoice": pyvoice.speech.mfcc,
+            "kaldi": kaldi(True),
+            "auvux": auvux.MFCC(
+                sr=16000, n_mfcc=13, n_fft=512, win_length=400, hop_length=160, n_mels=23
+            ),
+        },
+        sr=16000,
+    ),
+    "Whisper, unpadded": Case(
+        {
+            "pyvoice": lambda y: pyvoice.speech.whisper_log_mel(y, pad_seconds=None),
+            **speech_mel_peers(400),
+        },
+        sr=16000,
+    ),
+    "Whisper, padded": Case(
+        {
+            "pyvoice": pyvoice.speech.whisper_log_mel,
+            "transformers": lambda y: WHISPER(y, sampling_rate=16000, truncation=False),
+        },
+        sr=16000,
+    ),
+    "rms": no_slower(lambda lib, y: lib.feature.rms(y=y)),
+    "rms of S": no_slower(lambda lib, S: lib.feature.rms(S=S), magnitudes),
+    "zero crossings": no_slower(lambda lib, y: lib.feature.zero_crossing_rate(y)),
+    "delta": no_slower(lambda lib, M: lib.feature.delta(M), mfcc),
+    "magphase": no_slower(lambda lib, D: lib.magphase(D), pyvoice.stft),
+    "power_to_db": no_slower(lambda lib, S: lib.power_to_db(S), magnitudes),
+    "amplitude_to_db": no_slower(lambda lib, S: lib.amplitude_to_db(S), magnitudes),
+    "db_to_power": no_slower(lambda lib, S: lib.db_to_power(S), magnitudes),
+    "db_to_amplitude": no_slower(lambda lib, S: lib.db_to_amplitude(S), magnitudes),
+    "normalize": no_slower(lambda lib, S: lib.util.normalize(S), magnitudes),
+    "preemphasis": no_slower(lambda lib, y: lib.effects.preemphasis(y)),
+    "deemphasis": no_slower(lambda lib, y: lib.effects.deemphasis(y)),
+    "trim": no_slower(lambda lib, y: lib.effects.trim(y)),
+    "split": no_slower(lambda lib, y: lib.effects.split(y)),
+    "to_mono": no_slower(lambda lib, y: lib.to_mono(y), lambda y: np.stack([y, y])),
+    "fix_length": no_slower(lambda lib, y: lib.util.fix_length(y, size=len(y) + 999)),
+    "cmvn": Case(
+        {"pyvoice": pyvoice.speech.cmvn, "numpy": lambda x: (x - x.mean(axis=0)) / x.std(axis=0)},
+        (None,) * 3,
+        prepare=lambda y: pyvoice.speech.fbank(y, SR, n_mels=80),
     ),
 }

@@ -1,6 +1,5 @@
 """Many different clips of speech, so that no library is timed on one warm input."""
 
-import csv
 import os
 from functools import cache
 from pathlib import Path
@@ -13,10 +12,17 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 CLIPS_PER_LENGTH = {0.5: 64, 5: 16, 60: 4}
 
 
+def speech_files():
+    folder = os.environ.get("PYVOICE_SPEECH")
+    return (
+        [clip.file for clip in pyvoice.corpus.open(Path(folder) / "manifest.csv").clips]
+        if folder
+        else []
+    )
+
+
 def _recordings(sr):
-    if folder := os.environ.get("PYVOICE_SPEECH"):
-        with open(Path(folder) / "manifest.csv", newline="", encoding="utf-8") as manifest:
-            paths = [Path(folder) / row["path"] for row in csv.DictReader(manifest)]
+    if paths := speech_files():
         return [pyvoice.load(path, sr=sr)[0] for path in paths[:: max(1, len(paths) // 80)]]
     # The demo voices at many speeds, which also changes their pitch and tuning.
     speeds = np.linspace(0.8, 1.25, 30)

@@ -20,15 +20,13 @@ def _row(work, size, times, info):
 
 def report_lines(benchmarks):
     best = defaultdict(lambda: defaultdict(lambda: math.inf))
-    infos, start_up = {}, {}
+    infos = {}
     for benchmark in filter(None, benchmarks):
-        info, fastest = benchmark.extra_info, benchmark.stats.min
-        if "start_up" in info:
-            start_up[info["start_up"]] = fastest
-            continue
-        key = info["work"], info["size"]
-        infos[key] = info
-        best[key][info["library"]] = min(best[key][info["library"]], fastest / info["calls"])
+        info = benchmark.extra_info
+        if "work" in info:
+            key, seconds = (info["work"], info["size"]), benchmark.stats.min / info["calls"]
+            infos[key] = info
+            best[key][info["library"]] = min(best[key][info["library"]], seconds)
 
     yield f"\nInstruction set: {native.isa()}\n"
     yield "| Work | Clip | pyvoice, ms | Over librosa | Rival | Over the rival | Target |"
@@ -36,6 +34,6 @@ def report_lines(benchmarks):
     for key, times in best.items():
         if "pyvoice" in times and len(times) > 1:
             yield _row(*key, times, infos[key])
-    if len(start_up) == 2:
-        extra_ms = (start_up["pyvoice"] - start_up["numpy"]) * 1e3
-        yield f"\nImport and first extract: {extra_ms:.1f} ms more than NumPy alone (target: 50)"
+    yield ""
+    for benchmark in filter(None, benchmarks):
+        yield from benchmark.extra_info.get("lines", ())

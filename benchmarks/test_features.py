@@ -38,7 +38,9 @@ def test_feature(benchmark, work, seconds, library):
         targets=case.targets,
         against=case.against,
     )
+    call(inputs[0])
     start = time.perf_counter()
     call(inputs[0])
     round_seconds = (time.perf_counter() - start) * len(inputs)
-    benchmark.pedantic(each_clip, rounds=min(200, 1 + int(SECONDS_PER_TURN / round_seconds)))
+    rounds = min(200, 1 + int(SECONDS_PER_TURN / round_seconds))
+    benchmark.pedantic(each_clip, rounds=rounds, warmup_rounds=int(round_seconds < 1))

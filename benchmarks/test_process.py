@@ -2,14 +2,16 @@
 
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
 import pyvoice
 from benchmarks.clips import CLIPS_PER_LENGTH, clips_of
+from benchmarks.timing import best_in_turns
 
 SIGNAL = "import numpy; y = numpy.sin(numpy.arange(110250, dtype='f') ** 1.2)"
-PROGRAMS = {"numpy": SIGNAL, "pyvoice": f"{SIGNAL}; import pyvoice; pyvoice.extract(y, 22050)"}
+PROGRAMS = (SIGNAL, f"{SIGNAL}; import pyvoice; pyvoice.extract(y, 22050)")
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
@@ -28,8 +30,10 @@ def test_batch(benchmark, seconds, turn, n_jobs):
     benchmark.pedantic(extractor.batch, (clips, 22050, n_jobs), rounds=5, warmup_rounds=1)
 
 
-@pytest.mark.parametrize("library", PROGRAMS)
-def test_start_up(benchmark, library):
-    benchmark.extra_info.update(start_up=library)
-    command = [sys.executable, "-c", PROGRAMS[library]]
-    benchmark.pedantic(subprocess.run, (command,), {"check": True}, rounds=20, warmup_rounds=1)
+def test_start_up(benchmark):
+    calls = [partial(subprocess.run, [sys.executable, "-c", code], check=True) for code in PROGRAMS]
+    numpy_only, with_pyvoice = best_in_turns(benchmark, calls, 20)
+    extra_ms = (with_pyvoice - numpy_only) * 1e3
+    benchmark.extra_info["lines"] = [
+        f"Import and first extract: {extra_ms:.1f} ms more than NumPy alone (target: 50)"
+    ]

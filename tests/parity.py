@@ -37,6 +37,33 @@ def assert_tonal_parity(ours, reference, y=None, hop_length=512):
     assert np.mean(np.abs(errors).max(axis=-2) <= 5e-3) >= 0.95
 
 
+def assert_shape_parity(name, ours, reference):
+    assert ours.shape == reference.shape
+    if name == "rolloff":
+        assert np.isclose(ours, reference, rtol=1e-6).mean() >= 0.999
+    else:
+        bounds = {"centroid": (0, 0.05), "bandwidth": (0, 1), "flatness": (0.01, 0)}
+        np.testing.assert_allclose(ours, reference, *bounds[name])
+
+
+def assert_yin_parity(ours, reference):
+    assert ours.shape == reference.shape
+    assert np.isclose(ours, reference, rtol=1e-4, atol=0).mean() >= 0.995
+
+
+def assert_fbank_parity(ours, reference):
+    """In the bins within 60 dB of their frame's peak."""
+    assert ours.shape == reference.shape
+    audible = reference >= reference.max(axis=-1, keepdims=True) - np.log(1e6)
+    assert np.abs(ours - reference)[audible].max() <= 1e-3
+
+
+def assert_kaldi_mfcc_parity(ours, reference):
+    assert ours.shape == reference.shape
+    assert np.abs(ours - reference).max() <= 0.05
+    assert np.abs(ours - reference).mean() <= 1e-3
+
+
 def recipe(library, y, sr, chroma_tuning=None, cqt_tuning=None):
     """The frames of the five families, call by call as people write them."""
     S = np.abs(library.stft(y))

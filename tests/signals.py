@@ -58,3 +58,25 @@ def framings(draw, sizes=(256, 400, 441, 512, 551, 960, 1024, 2048)):
         "center": draw(st.booleans()),
         "pad_mode": draw(st.sampled_from(["constant", "reflect", "symmetric", "edge"])),
     }
+
+
+kaldi_settings = st.fixed_dictionaries(
+    {
+        "sr": st.sampled_from([8000, 16000, 44100]),
+        "n_mels": st.integers(20, 40),
+        "frame_length_ms": st.sampled_from([25, 20, 40]),
+        "frame_shift_ms": st.sampled_from([10, 12.5, 45]),
+        "window_type": st.sampled_from(
+            ["povey", "hamming", "hanning", "hann", "sine", "blackman", "rectangular"]
+        ),
+        "blackman_coeff": st.sampled_from([0.42, 0.45]),
+        "preemph_coeff": st.sampled_from([0.97, 0, 0.5]),
+        "low_freq": st.sampled_from([20, 0, 100]),
+        "high_freq": st.sampled_from([0, -400, 3800]),
+        "energy_floor": st.sampled_from([0, 1, 3e9]),
+        **dict.fromkeys(("remove_dc_offset", "round_to_power_of_two", "snip_edges"), st.booleans()),
+        **dict.fromkeys(
+            ("use_energy", "raw_energy", "htk_compat", "scale_to_int16"), st.booleans()
+        ),
+    }
+)

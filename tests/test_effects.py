@@ -81,3 +81,42 @@ def test_preemphasis_in_blocks():
     head, state = pyvoice.effects.preemphasis(y[:333], return_zf=True)
     tail = pyvoice.effects.preemphasis(y[333:], zi=state)
     np.testing.assert_array_equal(np.concatenate([head, tail]), pyvoice.effects.preemphasis(y))
+
+
+@pytest.mark.parametrize("options", [{}, {"margin": (1, 3), "power": 1, "kernel_size": (9, 31)}])
+def test_both_parts(options):
+    y = np.stack([vowel(20000), SYNTHETIC["clicks"](20000)])
+    reference = librosa.effects.hpss(y, **options)
+    for ours, expected in zip(pyvoice.effects.hpss(y, **options), reference, strict=True):
+        assert_parity("harmonic", ours, expected)
+    assert_parity("harmonic", pyvoice.effects.percussive(y, **options), reference[1])
+
+
+@pytest.mark.parametrize("options", [{}, {"margin": 2, "kernel_size": 8}, {"power": np.inf}])
+@pytest.mark.parametrize("mask", [False, True])
+def test_parts_of_a_spectrogram(voice, options, mask):
+    spectra = librosa.stft(np.pad(voice[:9000].reshape(2, -1), ((0, 0), (0, 4000))), n_fft=256)
+    for S in (spectra, np.ascontiguousarray(np.abs(spectra[0]), float)):
+        ours, reference = (
+            lib.decompose.hpss(S, mask=mask, **options) for lib in (pyvoice, librosa)
+        )
+        for part, expected in zip(ours, reference, strict=True):
+            assert part.dtype == expected.dtype
+            assert_parity("harmonic", part + 0.0, expected + 0.0)
+
+
+@pytest.mark.parametrize("shape", [(2,), (1001,), (2, 3, 1000)])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_deemphasis(shape, dtype):
+    y = noise(*shape, dtype=dtype)
+    for options in ({}, {"coef": 0.5, "zi": np.full((*shape[:-1], 1), 0.3)}):
+        ours = pyvoice.effects.deemphasis(y, **options)
+        assert ours.dtype == dtype
+        assert_parity("stft", ours, librosa.effects.deemphasis(y, **options), y.itemsize == 8)
+
+
+def test_deemphasis_in_blocks():
+    y = noise(1000)
+    head, state = pyvoice.effects.deemphasis(y[:9], return_zf=True)
+    tail = pyvoice.effects.deemphasis(y[9:], zi=state)
+    assert_parity("stft", np.concatenate([head, tail]), pyvoice.effects.deemphasis(y))

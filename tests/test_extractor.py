@@ -145,3 +145,53 @@ def test_pickles_with_its_settings(voice):
     copy = pickle.loads(pickle.dumps(extractor))
     assert copy.settings == extractor.settings
     np.testing.assert_array_equal(copy(voice, SR), extractor(voice, SR))
+
+
+def test_the_further_families_are_the_feature_functions(voice):
+    feature = pyvoice.feature
+    expected = {
+        "zcr": feature.zero_crossing_rate(voice),
+        "pitch": feature.pitch_track(voice)[0][np.newaxis],
+        "rms": feature.rms(y=voice),
+        "log_mel": pyvoice.power_to_db(feature.melspectrogram(y=voice)),
+        **{
+            name: getattr(feature, f"spectral_{name}")(y=voice)
+            for name in ("centroid", "bandwidth", "rolloff", "flatness", "entropy")
+        },
+    }
+    ours = frames_by_family(voice, features=[*expected, *FAMILIES])
+    for family, frames in expected.items():
+        np.testing.assert_allclose(
+            ours.pop(family), frames, rtol=1e-4, atol=2e-3 * (family == "log_mel")
+        )
+    assert_families_match(ours, frames_by_family(voice), voice)
+
+
+@pytest.mark.parametrize("pooling", ["mean", "std", ("mean", "std"), ("std", "mean")])
+def test_pooling(voice, pooling):
+    extractor = pyvoice.Extractor(
+        features=["tonnetz", "dominant", "pitch", "mfcc"], pooling=pooling
+    )
+    statistics = pyvoice.feature.dominant_statistics(pyvoice.feature.dominant_frequency(voice))
+    names = [f"dominant_{name}" for name in pyvoice.feature.DOMINANT_STATISTICS]
+    expected = dict(zip(names, statistics, strict=True))
+    framewise = pyvoice.Extractor(features=["tonnetz", "pitch", "mfcc"])
+    for name, row in zip(framewise.names, framewise.frames(voice, SR).astype(float), strict=True):
+        row = row[row > 0] if name == "pitch_0" else row
+        expected |= {name: row.mean(), f"{name}_std": row.std()}
+    assert len(set(extractor.names)) == 12 + 47 * (1 if isinstance(pooling, str) else 2)
+    wanted = [expected[name] for name in extractor.names]
+    np.testing.assert_allclose(extractor(voice, SR), wanted, rtol=1e-5)
+    np.testing.assert_array_equal(extractor.batch([voice], SR)[0], extractor(voice, SR))
+
+
+@pytest.mark.parametrize("features", [["pitch"], ["dominant"], ["pitch", "dominant"]])
+def test_a_clip_without_voice_gives_zeros(features):
+    extractor = pyvoice.Extractor(features=features, pooling=["mean", "std"])
+    for y in (np.zeros(SR), np.diff(noise(SR))):
+        assert extractor(y, SR).tolist() == [0] * len(extractor.names)
+
+
+def test_stacks_have_the_published_sizes():
+    sizes = [len(pyvoice.Extractor(features=number).names) for number in range(1, 13)]
+    assert sizes == [52, 168, 47, 46, 175, 180, 174, 147, 187, 186, 153, 193]

@@ -1,5 +1,7 @@
 """Awkward input works; bad input gets an error that shows the value."""
 
+import inspect
+
 import librosa
 import numpy as np
 import pytest
@@ -22,9 +24,21 @@ OF_AUDIO = {
     "gaps": lambda y: feature.mfcc(y=y, n_fft=512, n_mels=20, hop_length=3000),
     **{
         name: lambda y, name=name: getattr(feature, name)(y=y)
-        for name in feature.__all__
-        if name != "delta"
+        for name in filter(str.islower, feature.__all__)
+        if "y" in inspect.signature(getattr(feature, name)).parameters
     },
+    "yin": lambda y: pyvoice.yin(y, fmin=65, fmax=500),
+    "piptrack": lambda y: pyvoice.piptrack(y=y),
+    "to_mono": pyvoice.to_mono,
+    "hpss": effects.hpss,
+    "deemphasis": effects.deemphasis,
+    "split": effects.split,
+    "fbank": pyvoice.speech.fbank,
+    "kaldi mfcc": lambda y: pyvoice.speech.mfcc(y, snip_edges=False),
+    "whisper": lambda y: pyvoice.speech.whisper_log_mel(y, pad_seconds=0.5),
+    "more families": lambda y: pyvoice.extract(
+        y, SR, features=["pitch", "dominant", "rms"], pooling="std"
+    ),
 }
 every_function = pytest.mark.parametrize("call", OF_AUDIO.values(), ids=OF_AUDIO)
 
@@ -165,6 +179,28 @@ BAD_CALLS = [
     (lambda: effects.harmonic(Y, mask=True), "not supported"),
     (lambda: effects.preemphasis(Y, zi=[1, 2]), r"zi has shape \(2,\)"),
     (lambda: pyvoice.util.frame(Y, frame_length=9999, hop_length=1), "frame_length=9999"),
+    (lambda: pyvoice.yin(Y, fmin=5, fmax=500), "frame_length=2048 is too short"),
+    (lambda: pyvoice.yin(Y, fmin=65, fmax=20000), "fmax=20000 Hz exceeds Nyquist"),
+    (lambda: feature.pitch_track(Y, frame_length=400), "frame_length=400 is too short"),
+    (lambda: feature.spectral_rolloff(y=Y, roll_percent=85), "roll_percent=85"),
+    (lambda: feature.spectral_centroid(S=S, freq=S), "not supported"),
+    (lambda: feature.spectral_bandwidth(S=S, centroid=[1]), r"\(1, 4\)"),
+    (lambda: feature.rms(S=S, frame_length=400), "frame_length=400 does not match"),
+    (lambda: feature.rms(y=Y, frame_length=0), "frame_length=0"),
+    (lambda: feature.delta(S), "width=9 exceeds the 4 frames"),
+    (lambda: feature.delta(Y, width=4), "width=4 must be odd"),
+    (lambda: feature.delta(Y, mode="reflect"), "'reflect' is not supported"),
+    (lambda: effects.deemphasis(Y, coef=2), "coef=2"),
+    (lambda: pyvoice.decompose.hpss(-S), "not decibels"),
+    (lambda: pyvoice.util.normalize(S, norm=-2), "norm=-2"),
+    (lambda: pyvoice.speech.fbank(Y, num_bins=80), "num_bins= is not supported"),
+    (lambda: pyvoice.speech.fbank(Y, high_freq=9000), "high_freq=9000.*8000 Hz"),
+    (lambda: pyvoice.speech.fbank(Y, window_type="kaiser"), "'kaiser' is not supported"),
+    (lambda: pyvoice.speech.fbank(Y, frame_length_ms=0.025), "frame_length_ms=0.025"),
+    (lambda: pyvoice.speech.mfcc(Y, n_mfcc=40), r"n_mfcc=40.*\(23\)"),
+    (lambda: pyvoice.Extractor(features=13), "no stack 13"),
+    (lambda: pyvoice.Extractor(pooling="median"), "no pooling 'median'"),
+    (lambda: pyvoice.Extractor(features="dominant").frames(Y, SR), "has no frames"),
     (lambda: pyvoice.extract(Y), "needs its sample rate"),
     (lambda: pyvoice.extract(EXAMPLES / "male.flac", SR), "has its own rate"),
     (lambda: pyvoice.extract(noise(2, 2, 999), SR), "batch"),

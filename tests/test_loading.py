@@ -1,10 +1,13 @@
 import io
 import shutil
+import subprocess
 import warnings
 
+import av
 import librosa
 import numpy as np
 import pytest
+import soundfile
 
 import pyvoice
 from tests.signals import ROOT, noise
@@ -19,7 +22,8 @@ NO_AUDIO = {
 }
 PARTIAL = ("cut-short.flac", "cut-short.wav")
 WHOLE = sorted(
-    {path.name for path in AUDIO.iterdir()} - {*NO_AUDIO, *PARTIAL, "joined.mp3", "README.md"}
+    {path.name for path in AUDIO.iterdir()}
+    - {*NO_AUDIO, *PARTIAL, "joined.mp3", "voice-mail.amr", "README.md"}
 )
 
 
@@ -41,6 +45,14 @@ def assert_is_the_utterance(source):
 def test_whole_files(name):
     assert_is_the_utterance(AUDIO / name)
     assert_is_the_utterance((AUDIO / name).read_bytes())
+
+
+def test_amr():
+    y, sr = pyvoice.load(AUDIO / "voice-mail.amr", sr=None)
+    assert (len(y), sr) == (16000, 8000)
+    # This codec keeps the spectrum, not the waveform.
+    mels = [pyvoice.speech.fbank(x, sr) for x in (y, pyvoice.load(REFERENCE, sr=sr)[0])]
+    assert np.corrcoef(mels[0].ravel(), mels[1].ravel())[0, 1] > 0.75
 
 
 def test_joined_file_gives_both_halves():
@@ -94,6 +106,83 @@ def test_samples_equal_librosas(name, arguments):
     np.testing.assert_array_equal(ours[0], reference[0], strict=True)
     assert ours[1] == reference[1]
     assert ours[0].flags.writeable
+
+
+def encoded(path, codec, sr, container=None, channels="mono", **options):
+    y, _ = pyvoice.load(REFERENCE, sr=sr)
+    with av.open(str(path), "w", format=container) as output:
+        stream = output.add_stream(codec, rate=sr, layout=channels, **options)
+        frame = av.AudioFrame.from_ndarray(y[np.newaxis], "flt", "mono")
+        frame.sample_rate, frame.pts = sr, 0
+        output.mux(stream.encode(frame) + stream.encode(None))
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "sr", "options"),
+    [
+        ("a.wma", "wmav2", 44100, {"bit_rate": 64000}),
+        ("a.m4a", "alac", 44100, {}),
+        ("a.g722", "g722", 16000, {}),
+        ("g722.wav", "g722", 16000, {}),
+        ("alaw.wav", "pcm_alaw", 8000, {}),
+        ("adpcm.wav", "adpcm_ms", 22050, {}),
+        ("double.wav", "pcm_f64le", 96000, {}),
+        ("a.caf", "pcm_s24be", 48000, {}),
+        ("a.au", "pcm_mulaw", 8000, {}),
+        ("a.w64", "pcm_s32le", 48000, {"channels": "7.1"}),
+        ("a.wv", "wavpack", 44100, {"channels": "7.1"}),
+        ("a.aac", "aac", 44100, {"channels": "stereo"}),
+        ("a.ac3", "ac3", 48000, {"channels": "5.1"}),
+        ("a.mp2", "mp2", 44100, {}),
+        ("a.mka", "flac", 16000, {}),
+        ("a.ts", "aac", 48000, {}),
+        ("a.mpg", "mp2", 44100, {}),
+        ("a.flv", "aac", 44100, {}),
+        ("a.avi", "mp3", 44100, {}),
+    ],
+)
+def test_other_kinds_of_file(tmp_path, name, codec, sr, options):
+    y, _ = pyvoice.load(encoded(tmp_path / name, codec, sr, **options), sr=8000)
+    assert 1.95 <= len(y) / 8000 <= 2.15
+    assert likeness(y, pyvoice.load(REFERENCE, sr=8000)[0]) > 0.75
+
+
+@pytest.mark.filterwarnings("ignore:.*is damaged")
+def test_files_joined_at_different_rates(tmp_path):
+    parts = [
+        encoded(tmp_path / "a.mp3", "mp3", 22050),
+        encoded(tmp_path / "b.mp3", "mp3", 44100, channels="stereo"),
+    ]
+    y, sr = pyvoice.load(b"".join(part.read_bytes() for part in parts), sr=None, mono=False)
+    assert (len(y), sr, round(y.shape[1] / sr)) == (2, 44100, 4)
+    for half in np.array_split(y[0], 2):
+        assert likeness(half, pyvoice.load(REFERENCE, sr=sr)[0]) > 0.9
+
+
+@pytest.mark.parametrize("name", ["long.wav", "long.flac", "long.aiff", "long.w64", "long.mp3"])
+def test_offsets_into_a_long_file_are_exact(tmp_path, name):
+    soundfile.write(tmp_path / name, noise(30 * 22050, 2), 22050)
+    whole, sr = pyvoice.load(tmp_path / name, sr=None, mono=False)
+    for offset in (0.5, 10.0001, 17.37, 29.9):
+        y, _ = pyvoice.load(tmp_path / name, sr=None, mono=False, offset=offset, duration=1.5)
+        np.testing.assert_array_equal(y, whole[:, int(offset * sr) :][:, : int(1.5 * sr)])
+    for offset in (30.5, 1e6):
+        with pytest.raises(pyvoice.ParameterError, match="past the end"):
+            pyvoice.load(tmp_path / name, offset=offset)
+
+
+@pytest.mark.filterwarnings("ignore:.*is damaged")
+@pytest.mark.parametrize("name", [*WHOLE, *PARTIAL, "joined.mp3"])
+def test_a_files_duration_is_that_of_its_samples(name):
+    y, sr = pyvoice.load(AUDIO / name, sr=None)
+    assert pyvoice.get_duration(path=AUDIO / name) == len(y) / sr
+
+
+def test_a_pipe():
+    command = ["cat", AUDIO / "piped.wav"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert_is_the_utterance(process.stdout)
 
 
 def test_open_files_stay_open():

@@ -21,7 +21,7 @@ LIKE_LIBROSA = [
     *pyvoice.core.__all__,
     *(
         f"{module}.{name}"
-        for module in ("feature", "effects", "filters", "util")
+        for module in ("feature", "effects", "filters", "util", "decompose")
         for name in getattr(pyvoice, module).__all__
         if hasattr(getattr(librosa, module), name)
     ),
@@ -51,10 +51,12 @@ def test_every_public_name_loads():
 
 def test_extracting_from_an_array_imports_only_numpy():
     done = run_python(
-        "import sys, numpy, pyvoice; pyvoice.extract(numpy.ones(999, 'f'), 22050); print(*sys.modules)"
+        "import sys, pyvoice; pyvoice.extract([0.5] * 999, 22050); print(*sys.modules)"
     )
     assert "pyvoice.extractor" in done.stdout.split()
-    assert not {"av", "soxr", "scipy", "librosa", "numba", "click", "tqdm"} & {*done.stdout.split()}
+    assert not {"av", "soxr", "scipy", "librosa", "numba", "click", "torch"} & {
+        *done.stdout.split()
+    }
 
 
 def test_source_without_its_core_says_what_to_do(tmp_path):

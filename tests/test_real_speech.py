@@ -5,8 +5,19 @@ import numpy as np
 import pytest
 
 import pyvoice
-from tests.parity import assert_families_match, assert_parity, by_family, recipe
+from tests.kaldi import kaldi_features
+from tests.parity import (
+    assert_families_match,
+    assert_fbank_parity,
+    assert_kaldi_mfcc_parity,
+    assert_parity,
+    assert_shape_parity,
+    assert_yin_parity,
+    by_family,
+    recipe,
+)
 from tests.signals import SR
+from tests.test_speech import whisper_reference
 
 pytestmark = pytest.mark.usefixtures("isa")
 
@@ -53,3 +64,29 @@ def test_vectors_with_estimated_tuning(speech, reference_vectors):
         flipped += not (chroma_agrees and (tonnetz_agrees or has_digital_silence(y)))
     # A near tie in the tuning histogram may go the other way.
     assert flipped <= 0.01 * len(speech)
+
+
+@pytest.mark.parametrize("name", ["centroid", "bandwidth", "rolloff", "flatness"])
+def test_spectral_shape(speech, name):
+    ours, reference = (
+        np.hstack([getattr(lib.feature, f"spectral_{name}")(y=y) for y in speech[::2]])
+        for lib in (pyvoice, librosa)
+    )
+    assert_shape_parity(name, ours, reference)
+
+
+def test_yin(speech):
+    ours, reference = (
+        np.hstack([lib.yin(y, fmin=65, fmax=500) for y in speech[::2]])
+        for lib in (pyvoice, librosa)
+    )
+    assert_yin_parity(ours, reference)
+
+
+def test_kaldi_and_whisper(speech_files):
+    for path in speech_files[::8]:
+        y, _ = pyvoice.load(path, sr=16000)
+        assert_fbank_parity(pyvoice.speech.fbank(y, n_mels=80), kaldi_features(y, n_mels=80))
+        assert_kaldi_mfcc_parity(pyvoice.speech.mfcc(y), kaldi_features(y, True))
+        ours = pyvoice.speech.whisper_log_mel(y, n_mels=128)
+        np.testing.assert_allclose(ours, whisper_reference(y, 128), atol=1e-4)

@@ -11,7 +11,7 @@ namespace pv {
 inline void check_floor(const FloorOptions& floor) {
   if (is_set(floor.top_db))
     require(floor.top_db >= 0, "top_db=", floor.top_db, " must not be negative");
-  if (is_set(floor.floor_db)) require_finite("floor_db", floor.floor_db);
+  if (is_set(floor.floor_db)) require_within("floor_db", floor.floor_db, -1e4, 1e4);
 }
 
 // Returns the highest level.

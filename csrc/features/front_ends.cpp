@@ -22,7 +22,7 @@ Index samples_in(const char* name, double milliseconds, double sr, Index least) 
 
 std::vector<double> kaldi_window(const KaldiOptions& options, Index length) {
   const std::string& type = options.window_type;
-  require_finite("blackman_coeff", options.blackman_coeff);
+  require_within("blackman_coeff", options.blackman_coeff, 0, 1);
   if (type == "rectangular") return cosine_window({1}, length, false);
   if (type == "hamming") return cosine_window({0.54, 0.46}, length, false);
   if (type == "blackman") return cosine_window({options.blackman_coeff, 0.5, 0.5 - options.blackman_coeff}, length, false);
@@ -35,10 +35,10 @@ std::vector<double> kaldi_window(const KaldiOptions& options, Index length) {
 }
 
 StftOptions kaldi_frames(const KaldiOptions& options) {
-  require_positive("sr", options.sr);
-  require_non_negative("dither", options.dither);
-  require_non_negative("energy_floor", options.energy_floor);
-  require(options.preemph_coeff >= 0 && options.preemph_coeff <= 1, "preemph_coeff=", options.preemph_coeff, " must be from 0 to 1");
+  require_rate(options.sr);
+  require_within("dither", options.dither, 0, 1e6);
+  require_within("energy_floor", options.energy_floor, 0, 1e30);
+  require_within("preemph_coeff", options.preemph_coeff, 0, 1);
   const Index length = samples_in("frame_length_ms", options.frame_length_ms, options.sr, 2);
   const Index hop = samples_in("frame_shift_ms", options.frame_shift_ms, options.sr, 1);
 

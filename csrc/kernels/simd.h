@@ -20,10 +20,17 @@
 #include <arm_neon.h>
 #endif
 
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define PV_INLINE inline __attribute__((always_inline))
 // For functions built from many small templates, which must collapse into straight-line code.
 #define PV_FLATTEN __attribute__((flatten, noinline))
 #define PV_UNROLL _Pragma("GCC unroll 32")
+#else
+// Instrumented, that straight-line code would take minutes to compile.
+#define PV_INLINE inline
+#define PV_FLATTEN
+#define PV_UNROLL
+#endif
 
 namespace pv::PV_ISA {
 

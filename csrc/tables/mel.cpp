@@ -39,7 +39,7 @@ double mel_to_hz(double mel, bool htk) {
 
 Matrix mel_filters(double sr, Index n_fft, const MelOptions& options) {
   const double fmax = is_set(options.fmax) ? options.fmax : sr / 2;
-  require_positive("sr", sr);
+  require_rate(sr);
   require_between("n_fft", n_fft, 1, kMaxFftSize);
   require_between("n_mels", options.n_mels, 1, kMaxFilters);
   require_non_negative("fmin", options.fmin);

@@ -14,7 +14,7 @@ constexpr double kNoteA0 = 27.5;
 Matrix chroma_filters(const KernelSet& kernels, double sr, Index n_fft, double tuning,
                       const ChromaFilterOptions& options) {
   const Index n_chroma = options.n_chroma, n_bins = n_fft / 2 + 1;
-  require_positive("sr", sr);
+  require_rate(sr);
   require_between("n_fft", n_fft, 2, kMaxFftSize);
   require_between("n_chroma", n_chroma, 1, kMaxFilters);
   require_finite("tuning", tuning);

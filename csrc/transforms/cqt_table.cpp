@@ -10,7 +10,7 @@ namespace pv {
 namespace {
 
 void check_options(double sr, const CqtOptions& options, double tuning) {
-  require_positive("sr", sr);
+  require_rate(sr);
   require_between("hop_length", options.hop_length, 1, kMaxHop);
   require_between("n_bins", options.n_bins, 1, kMaxFilters);
   require_between("bins_per_octave", options.bins_per_octave, 1, kMaxFilters);

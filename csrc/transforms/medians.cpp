@@ -9,7 +9,7 @@ Masks::Masks(const SeparationOptions& options) {
   for (const Index width : {options.time_width, options.frequency_width})
     require_between("kernel_size", width, 1, 1023);
   for (const double margin : {options.harmonic_margin, options.percussive_margin})
-    require(margin >= 1 && margin <= 1e6, "margin=", margin, " is out of range; use 1 to 1e6");
+    require_within("margin", margin, 1, 1e6);
   require(options.power > 0, "power=", options.power, " must be positive");
   // Without margins the two masks sum to one, so a bin that neither claims is split evenly.
   const bool split = options.harmonic_margin == 1 && options.percussive_margin == 1;

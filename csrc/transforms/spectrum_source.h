@@ -23,7 +23,7 @@ class SpectrumSource {
   // Without a kind, a signal's frames come with no spectra.
   SpectrumSource(const KernelSet& set, const SpectrumOptions& options, std::optional<SpectrumKind> kind)
       : kernels_(kernels_for<T>(set)), bins_(options.given_rows) {
-    require_positive("sr", options.sr);
+    require_rate(options.sr);
     if (bins_ > 0) return;
     framing_ = Framing::of(options.stft);
     if (kind) bins_ = stft_.emplace(set, options.stft, *kind).bins();

@@ -90,8 +90,7 @@ template <class T>
 TuningEstimator<T>::TuningEstimator(const KernelSet& set, const SpectrumOptions& spectrum,
                                     const TuningOptions& options)
     : set_(set), spectrum_(spectrum), options_(options), source_(set, spectrum, SpectrumKind{}) {
-  require(options.resolution >= 1e-6 && options.resolution <= 1, "resolution=", options.resolution,
-          " is out of range; use 1e-6 to 1");
+  require_within("resolution", options.resolution, 1e-6, 1);
   require_between("bins_per_octave", options.bins_per_octave, 1, kMaxFilters);
 }
 

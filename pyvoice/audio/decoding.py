@@ -80,6 +80,7 @@ class Decoder:
                         self._stream.time_base or Fraction(0)
                     )
                     return itertools.chain([first], frames)
+                return frames
         return self._decoded()
 
     def frames(self, start: float = 0, end: float = math.inf) -> Iterator[av.AudioFrame]:

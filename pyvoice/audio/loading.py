@@ -84,7 +84,7 @@ def load(
         first = max(0, int(offset * file_sr) - round(decoder.skipped_seconds * file_sr))
         if first >= y.shape[-1]:
             raise ParameterError(
-                f"offset={offset} s is past the end of {decoder.name}; get_duration gives its length"
+                f"offset={offset} s is past the end of {decoder.name}; see get_duration"
             )
         y = y[..., first : None if duration is None else first + int(duration * file_sr)].copy()
         if not y.size:
