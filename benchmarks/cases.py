@@ -183,7 +183,9 @@ CASES = {
         },
         (10, None, None),
     ),
-    "dominant": Case({"pyvoice": pyvoice.feature.dominant_frequency, "numpy": numpy_dominant}),
+    "dominant": Case({"pyvoice": pyvoice.feature.dominant_frequency, "numpy": numpy_dominant},
+ # Real clips end anywhere, so each last window has a length of its own.
+ prepare=lambda y: y[: len(y) - hash(float(y.sum())) % 1000]),
     **{
         f"mel, 25 ms, FFT {n_fft}": Case(
             like_librosa(

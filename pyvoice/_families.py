@@ -17,7 +17,7 @@ def family_plan(
 
 def projection_plan(float64: bool, matrix: Array, **options: Any) -> native.Plan:
     """Multiplies the caller's frames by `matrix`."""
-    projection: Options = {"matrix": matrix, **options}
+    projection: Options = {"matrix": matrix.ravel(), **options}
     spectrum = {"given_rows": matrix.shape[1]}
     return native.feature_plan(
         float64, {"families": ["projection"], "spectrum": spectrum, "projection": projection}

@@ -56,7 +56,7 @@ def window_values(window: Window, length: Any, periodic: bool = True) -> Array:
 
 def _named(name: str, parameters: tuple[Any, ...], length: int, periodic: bool) -> Array:
     if name in COSINE_TERMS and not parameters:
-        return np.array(native.cosine_window(COSINE_TERMS[name], length, periodic))
+        return native.cosine_window(COSINE_TERMS[name], length, periodic)
     shape = _OTHER_SHAPES.get((name, len(parameters)))
     if shape is None:
         raise ParameterError(

@@ -83,7 +83,8 @@ void PitchStage<T>::correlate(const T* frame, T* scratch, T* rows) const {
   const Layout& at = setup_.layout;
   const Index length = setup_.framing.length, longest = setup_.search.longest;
   T *padded = scratch + at.padded, *fft_scratch = Fft<T>::scratch_in(scratch + at.fft);
-  kernels_.condition_frame(frame, length, method_ == Method::voiced, 0, padded);
+  const T offset = method_ == Method::voiced ? kernels_.sum(frame, length) / length : 0;
+  kernels_.condition_frame(frame, length, offset, 0, padded);
   kernels_.spectrum.power(fft_.fft.view(), padded, fft_.window.data(), scratch + at.powers, fft_scratch);
   kernels_.inverse_overlap_add(fft_.fft.view(), scratch + at.powers, scratch + at.zeros, inverse_window_.data(),
                                at.fft_size, scratch + at.correlation, fft_scratch);

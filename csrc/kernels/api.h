@@ -17,6 +17,7 @@ using Index = std::ptrdiff_t;
 
 // Values that a kernel may read or write past the end of a frame, row or FFT plane.
 constexpr Index kSlack = 32;
+constexpr Index kMostLanes = 16;
 constexpr int kMaxFftPasses = 16;
 // Outputs per call of the median along time.
 constexpr Index kMedianRun = 16;
@@ -123,9 +124,10 @@ struct Kernels {
   void (*correlate)(const T* values, Index n, const T* taps, Index n_taps, T* out);
 
   // frames.h
+  T (*sum)(const T* frame, Index n);
   T (*sum_of_squares)(const T* frame, Index n);
   T (*count_crossings)(const T* frame, Index n, T threshold, bool three_signs);
-  void (*condition_frame)(const T* frame, Index n, bool remove_mean, T coef, T* out);
+  T (*condition_frame)(const T* frame, Index n, T offset, T coef, T* out);
 
   // fft.h; input and output may be the same planes
   void (*fft)(const FftView<T>&, const T* in_re, const T* in_im, T* re, T* im, T* scratch);

@@ -18,6 +18,11 @@ PV_INLINE T sum_over(Index n, const F& f) {
 }
 
 template <class T>
+PV_FLATTEN T sum(const T* frame, Index n) {
+  return sum_over<T>(n, [=](Index i) { return load(frame + i); });
+}
+
+template <class T>
 PV_FLATTEN T sum_of_squares(const T* frame, Index n) {
   return sum_over<T>(n, [=](Index i) {
     const Vec<T> x = pinned(load(frame + i));
@@ -44,21 +49,22 @@ struct ShiftedUp {
   static constexpr int source(int i, int) { return i > 0 ? i - 1 : 0; }
 };
 
-// Takes off the mean if asked, then pre-emphasises as if the first sample came twice. The rest of
-// the last vector of `out` is set to zero.
+// Takes off the offset, then pre-emphasises as if the first sample came twice. The rest of
+// the last vector of `out` is set to zero. Returns the energy before pre-emphasis.
 template <class T>
-PV_FLATTEN void condition_frame(const T* frame, Index n, bool remove_mean, T coef, T* out) {
+PV_FLATTEN T condition_frame(const T* frame, Index n, T offset, T coef, T* out) {
   constexpr int L = kLanes<T>;
-  const T mean = remove_mean ? sum_over<T>(n, [=](Index i) { return load(frame + i); }) / n : 0;
-  Vec<T> before = shuffle<ShiftedUp>(load(frame), load(frame));
-  for (Index i = 0;; i += L, before = load(frame + i - 1)) {
-    const Vec<T> filtered = (load(frame + i) - mean) - pinned((before - mean) * coef);
-    if (i + L >= n) {
-      store(out + i, lane_numbers<T>() < static_cast<T>(n - i) ? filtered : Vec<T>{});
-      return;
-    }
-    store(out + i, filtered);
+  Vec<T> before = shuffle<ShiftedUp>(load(frame), load(frame)), energy{};
+  Index i = 0;
+  for (; i + L < n; i += L, before = load(frame + i - 1)) {
+    const Vec<T> centred = load(frame + i) - offset;
+    energy += centred * centred;
+    store(out + i, centred - pinned((before - offset) * coef));
   }
+  const auto inside = lane_numbers<T>() < static_cast<T>(n - i);
+  const Vec<T> centred = inside ? load(frame + i) - offset : Vec<T>{};
+  store(out + i, inside ? centred - pinned((before - offset) * coef) : Vec<T>{});
+  return sum_of_lanes(energy + centred * centred);
 }
 
 }  // namespace pv::PV_ISA

@@ -37,8 +37,6 @@ void transform_frame(const RealFftView<T>& plan, const S* frame, const T* window
     }
     fft(inner, re, im, re, im, scratch);
   }
-  re[inner.size] = re[0];
-  im[inner.size] = im[0];
 }
 
 template <class V>
@@ -46,34 +44,56 @@ struct MirroredBins {
   Complex<V> low, high;  // bins k, k + 1, ... and half - k, half - k - 1, ...
 };
 
-// Separates the spectra of the even and the odd samples and joins them into the real frame's,
-// or the reverse. The factor of 1/2 is in the window.
+// The first value of b, then those of a from the last back to the second.
+struct Mirrored {
+  static constexpr int source(int i, int n) { return n - i; }
+};
+
+// Separates the spectra of the even and the odd samples and joins them into the real frame's, or
+// the reverse, one vector of bins after another. The factor of 1/2 is in the window.
 template <bool Inverse, class T>
-PV_INLINE MirroredBins<Vec<T>> untangle(const RealFftView<T>& plan, const T* re, const T* im,
-                                        Index k) {
-  const Index mirror = plan.fft.size - k - (kLanes<T> - 1);
-  const Complex<Vec<T>> a = load(re + k, im + k);
-  const Complex<Vec<T>> b{reverse(load(re + mirror)), -reverse(load(im + mirror))};
-  Complex<Vec<T>> twiddle = load(plan.untangle_re + k, plan.untangle_im + k);
-  if constexpr (Inverse) twiddle.im = -twiddle.im;
-  const Complex<Vec<T>> even = a + b, odd = (a - b) * twiddle;
-  return {even + odd, {even.re - odd.re, odd.im - even.im}};
-}
+class Untangler {
+ public:
+  PV_INLINE Untangler(const RealFftView<T>& plan, const T* re, const T* im, Index first)
+      : re_(re), im_(im), twiddle_re_(plan.untangle_re), twiddle_im_(plan.untangle_im), half_(plan.fft.size) {
+    const Index mirror = first == 0 && !Inverse ? 0 : half_ - first;
+    above_ = load(re + mirror, im + mirror);
+  }
+
+  // The mirror image is pieced together from whole vectors: one load across two that were just
+  // stored would have to wait for both to reach the cache.
+  PV_INLINE MirroredBins<Vec<T>> next(Index k) {
+    const Index mirror = half_ - k - kLanes<T>;
+    const Complex<Vec<T>> a = load(re_ + k, im_ + k), below = load(re_ + mirror, im_ + mirror);
+    const Complex<Vec<T>> b{shuffle<Mirrored>(below.re, above_.re), -shuffle<Mirrored>(below.im, above_.im)};
+    above_ = below;
+    Complex<Vec<T>> twiddle = load(twiddle_re_ + k, twiddle_im_ + k);
+    if constexpr (Inverse) twiddle.im = -twiddle.im;
+    const Complex<Vec<T>> even = a + b, odd = (a - b) * twiddle;
+    return {even + odd, {even.re - odd.re, odd.im - even.im}};
+  }
+
+ private:
+  const T *re_, *im_, *twiddle_re_, *twiddle_im_;
+  Index half_;
+  Complex<Vec<T>> above_;
+};
 
 // Calls emit(first bin, values, order) for every bin; order(v) puts a vector in ascending order.
 template <bool Inverse, class T, class Emit>
-PV_FLATTEN void emit_bins(const RealFftView<T>& view, const T* re, const T* im, const Emit emit) {
+PV_FLATTEN void emit_bins(const RealFftView<T>& plan, const T* re, const T* im, const Emit emit) {
   constexpr int L = kLanes<T>;
-  const RealFftView<T> plan = view;  // a local copy, which the stores cannot alias
+  const Index size = plan.size, half = size / 2;
   const auto ascending = [](Vec<T> values) { return values; };
   const auto descending = [](Vec<T> values) { return reverse(values); };
   if (!plan.packed) {
-    for (Index k = 0; 2 * k <= plan.size; k += L) emit(k, load(re + k, im + k), ascending);
+    for (Index k = 0; k <= half; k += L) emit(k, load(re + k, im + k), ascending);
     return;
   }
-  for (Index k = 0; 2 * k <= plan.fft.size; k += L) {
-    const MirroredBins<Vec<T>> bins = untangle<Inverse>(plan, re, im, k);
-    emit(plan.fft.size - k - (L - 1), bins.high, descending);
+  Untangler<Inverse, T> untangler(plan, re, im, 0);
+  for (Index k = 0; 2 * k <= half; k += L) {
+    const MirroredBins<Vec<T>> bins = untangler.next(k);
+    emit(half - k - (L - 1), bins.high, descending);
     emit(k, bins.low, ascending);
   }
 }
@@ -124,11 +144,12 @@ template <class T>
 void spectrum_band(const RealFftView<T>& plan, const T* frame, const T* window, Band band, T* re,
                    T* im, T* scratch) {
   transform_frame(plan, frame, window, scratch);
-  const T *z_re = scratch, *z_im = scratch + plan.fft.plane_size;
-  for (Index k = band.begin; k < band.end; k += kLanes<T>) {
-    store(re + k - band.begin, im + k - band.begin,
-          plan.packed ? untangle<false>(plan, z_re, z_im, k).low : load(z_re + k, z_im + k));
-  }
+  T *z_re = scratch, *z_im = scratch + plan.fft.plane_size;
+  const Index half = plan.size / 2;
+  if (plan.packed && band.end > half) z_re[half] = z_re[0], z_im[half] = z_im[0];
+  Untangler<false, T> untangler(plan, z_re, z_im, band.begin);
+  for (Index k = band.begin; k < band.end; k += kLanes<T>, re += kLanes<T>, im += kLanes<T>)
+    store(re, im, plan.packed ? untangler.next(k).low : load(z_re + k, z_im + k));
 }
 
 template <class T>

@@ -62,6 +62,7 @@ constexpr Kernels<T> kernels() {
   PV_ENTRY(apply_soft_mask);
   PV_ENTRY(split_polar);
   PV_ENTRY(correlate);
+  PV_ENTRY(sum);
   PV_ENTRY(sum_of_squares);
   PV_ENTRY(count_crossings);
   PV_ENTRY(condition_frame);

@@ -20,7 +20,7 @@ class Conditioner {
     if (options_.dither == 0) return;
     std::mt19937 generator;
     std::normal_distribution<double> gaussian(0, options_.dither);
-    noise_.resize(kNoiseStarts + length_);
+    noise_.resize(kNoiseStarts + length_ + kSlack);
     for (T& value : noise_) value = static_cast<T>(gaussian(generator));
   }
 
@@ -28,28 +28,36 @@ class Conditioner {
   Index bytes() const { return bytes_of(window_, noise_); }
   Index scratch_size() const { return 3 * row_stride(n_fft_); }
 
-  // The frame with zeros up to the FFT's size, in `scratch`, which starts as zeros.
-  const T* apply(const T* frame, Index frame_number, T* scratch, T& energy) const {
+  // What `apply` is to take off the frame.
+  T offset(const T* frame, Index frame_number) const {
+    if (!options_.remove_mean) return 0;
+    const T added = noise_.empty() ? 0 : kernels_.sum(noise_for(frame_number), length_);
+    return (kernels_.sum(frame, length_) + added) / length_;
+  }
+
+  // Leaves the frame, with zeros up to the FFT's size, at the start of `scratch`, which starts as
+  // zeros. Returns its energy, if it has one.
+  T apply(const T* frame, Index frame_number, T offset, T* scratch) const {
     T *noisy = scratch + row_stride(n_fft_), *measured = noisy + row_stride(n_fft_);
     if (!noise_.empty()) {
-      // The noise depends on the frame's number alone, so that a stream gets the same.
-      const std::uint64_t start = frame_number * 0x9e3779b97f4a7c15u >> (64 - kNoiseBits);
-      kernels_.add(frame, &noise_[start], length_, noisy);
+      kernels_.add(frame, noise_for(frame_number), length_, noisy);
       frame = noisy;
     }
-    kernels_.condition_frame(frame, length_, options_.remove_mean, static_cast<T>(options_.preemphasis), scratch);
-    if (!has_energy()) return scratch;
-
-    const bool raw = options_.energy == Conditioning::Energy::raw;
-    if (raw) kernels_.condition_frame(frame, length_, options_.remove_mean, 0, measured);
-    else kernels_.multiply(scratch, window_.data(), length_, measured);
-    const double sum = kernels_.sum_of_squares(measured, length_) * (raw ? options_.energy_gain : 1);
+    const T coef = static_cast<T>(options_.preemphasis);
+    double sum = options_.energy_gain * kernels_.condition_frame(frame, length_, offset, coef, scratch);
+    if (!has_energy()) return 0;
+    if (options_.energy == Conditioning::Energy::windowed) {
+      kernels_.multiply(scratch, window_.data(), length_, measured);
+      sum = kernels_.sum_of_squares(measured, length_);
+    }
     const double floored = std::max(sum, options_.energy_floor);
-    energy = static_cast<T>(options_.log_energy ? std::log(floored) : floored);
-    return scratch;
+    return static_cast<T>(options_.log_energy ? std::log(floored) : floored);
   }
 
  private:
+  // It depends on the frame's number alone, so that a stream gets the same.
+  const T* noise_for(Index frame_number) const { return &noise_[frame_number * 0x9e3779b97f4a7c15u >> (64 - kNoiseBits)]; }
+
   static constexpr int kNoiseBits = 17;
   static constexpr Index kNoiseStarts = Index{1} << kNoiseBits;
 

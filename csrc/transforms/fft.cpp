@@ -63,12 +63,13 @@ void Fft<T>::build_bluestein(const KernelSet& set, Index length) {
   const Fft<double> fft(set, length);
   double *re = fft.take_scratch(workspace), *im = re + fft.view().plane_size;
   const auto roots = phasors(kPi / size, 0, 2 * size);
-  for (Index k = 0; k < size; ++k) {
-    const std::complex<double> root = roots[k * k % (2 * size)];
+  for (Index k = 0, square = 0; k < size; square += 2 * k + 1, ++k) {
+    if (square >= 2 * size) square -= 2 * size;
+    const std::complex<double> root = roots[square];
     chirp_re[k] = static_cast<T>(root.real());
     chirp_im[k] = static_cast<T>(-root.imag());
-    re[k] = re[(length - k) % length] = root.real() / length;
-    im[k] = im[(length - k) % length] = root.imag() / length;
+    re[k] = re[k ? length - k : 0] = root.real() / length;
+    im[k] = im[k ? length - k : 0] = root.imag() / length;
   }
   fft.run(re, im, re, im, re);
   std::copy_n(re, length, response_re);

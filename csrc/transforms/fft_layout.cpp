@@ -1,5 +1,6 @@
 #include "transforms/fft_layout.h"
 
+#include <algorithm>
 #include <map>
 
 namespace pv {
@@ -13,14 +14,15 @@ constexpr int kRadices[] = {PV_FFT_RADICES(PV_LIST)};
 double butterfly_cost(int radix) { return std::log2(radix) * (radix & (radix - 1) ? 2.7 : 2.2); }
 constexpr double kLoadAndStoreCost = 4, kTwiddleCost = 5;
 
+// The best first pass over some number of rows, and the cost of all passes if it comes first.
 struct Passes {
-  std::vector<int> radices;
+  int first_radix = 1;
   double cost_per_row = kInf;
 };
 
 class PassChooser {
  public:
-  explicit PassChooser(int registers) : registers_(registers) { known_[1] = {{}, 0}; }
+  explicit PassChooser(int registers) : registers_(registers) { known_[1] = {1, 0}; }
 
   const Passes& best(Index rows) {
     if (const auto found = known_.find(rows); found != known_.end()) return found->second;
@@ -32,9 +34,7 @@ class PassChooser {
       const double crowding = 4.0 * radix * radix / (registers_ * registers_);
       const double cost =
           rest.cost_per_row + butterfly_cost(radix) + kLoadAndStoreCost + kTwiddleCost + crowding;
-      if (cost >= passes.cost_per_row - 1e-9) continue;
-      passes = {rest.radices, cost};
-      passes.radices.insert(passes.radices.begin(), radix);
+      if (cost < passes.cost_per_row - 1e-9) passes = {radix, cost};
     }
     return known_[rows] = passes;
   }
@@ -53,10 +53,11 @@ FftLayout smooth_layout(Index size, Index lanes, PassChooser& chooser) {
     const double group_cost =
         lanes * (2 * std::log2(lanes) + kLoadAndStoreCost) + columns * butterfly_cost(columns);
     const double cost = rows * passes.cost_per_row + divide_up(rows, lanes) * group_cost;
-    if (cost < best.cost) best = {size, columns, passes.radices, cost};
+    if (cost < best.cost) best = {size, columns, {}, cost};
   }
-  // The first pass also loads the input, so there must be one.
-  if (best.radices.empty()) best.radices = {1};
+  // The first pass also loads the input, so there is one even for a single row.
+  for (Index rows = best.size / best.columns; rows > 1 || best.radices.empty(); rows /= best.radices.back())
+    best.radices.push_back(chooser.best(std::max<Index>(rows, 1)).first_radix);
   return best;
 }
 

@@ -54,7 +54,7 @@ class FrameReader {
  public:
   // `staging` holds the frame's length and slack.
   FrameReader(const Kernels<T>& kernels, const Framing& framing, T* staging)
-      : kernels_(kernels), framing_(framing), staged_(staging) {
+      : kernels_(kernels), framing_(framing), frames_ahead_(framing.hop <= 256 ? 16 : 2), staged_(staging) {
     std::fill_n(staged_ + framing.length, kSlack, T{});
   }
   FrameReader(const Kernels<T>& kernels, const Framing& framing, Workspace& workspace)
@@ -63,6 +63,10 @@ class FrameReader {
   // The frame that starts at sample `start`, with slack. Valid until the next call.
   const T* read(const T* samples, Index n, Index start) {
     prefetch_ahead(samples, n, start);
+    return read_again(samples, n, start);
+  }
+
+  const T* read_again(const T* samples, Index n, Index start) {
     const bool inside = start >= 0 && start + framing_.length + kSlack <= n;
     if (inside && framing_.preemphasis == 0) return samples + start;
     stage(samples, n, start);
@@ -72,7 +76,7 @@ class FrameReader {
  private:
   // A frame is read in strides, which the processor's own prefetcher does not follow.
   void prefetch_ahead(const T* samples, Index n, Index start) const {
-    const Index end = start + 2 * framing_.hop + framing_.length;
+    const Index end = start + framing_.length + framing_.hop * frames_ahead_;
     const Index begin = end - std::min(framing_.hop, framing_.length);
     if (begin >= 0 && begin < n) prefetch(samples + begin, std::min(end, n) - begin);
   }
@@ -82,6 +86,7 @@ class FrameReader {
 
   const Kernels<T>& kernels_;
   Framing framing_;
+  Index frames_ahead_;  // enough to cover a read from memory
   T* staged_;
 };
 

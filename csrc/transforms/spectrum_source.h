@@ -52,13 +52,22 @@ class SpectrumSource {
 
     void analyse(Frames<T>& frames) {
       if (!source_.stft_) return;
-      const Index stride = row_stride(source_.bins_), hop = source_.framing().hop;
-      for (Index i = 0; i < frames.count; ++i) {
-        const T* frame = reader_.read(frames.samples, frames.n_samples, frames.start + i * hop);
-        T energy = 0, *row = rows_ + i * stride;
-        if (source_.conditioner_) frame = source_.conditioner_->apply(frame, frames.first + i, conditioned_, energy);
-        source_.stft_->real(frame, row, fft_scratch_);
-        row[source_.stft_->bins()] = energy;
+      const Stft<T>& stft = *source_.stft_;
+      const Index stride = row_stride(source_.bins_);
+      const auto start = [&](Index i) { return frames.start + i * stft.framing().hop; };
+      const auto read = [&](Index i) { return reader_.read(frames.samples, frames.n_samples, start(i)); };
+      if (const auto& conditioner = source_.conditioner_) {
+        // The means first, so that their long chains of sums overlap.
+        T means[kMostLanes];
+        for (Index i = 0; i < frames.count; ++i) means[i] = conditioner->offset(read(i), frames.first + i);
+        for (Index i = 0; i < frames.count; ++i) {
+          const T* frame = reader_.read_again(frames.samples, frames.n_samples, start(i));
+          const T energy = conditioner->apply(frame, frames.first + i, means[i], conditioned_);
+          stft.real(conditioned_, rows_ + i * stride, fft_scratch_);
+          rows_[i * stride + stft.bins()] = energy;
+        }
+      } else {
+        for (Index i = 0; i < frames.count; ++i) stft.real(read(i), rows_ + i * stride, fft_scratch_);
       }
       source_.kernels_.rows_to_tile(rows_, stride, frames.count, source_.bins_, tile_);
       frames.tile = tile_;

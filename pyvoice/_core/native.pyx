@@ -4,6 +4,7 @@
 """Crosses over to the core: buffers in, GIL released, errors to exceptions.
 
 Options are dicts of the fields in csrc/options.h; those left out keep their defaults.
+The dicts are used up.
 """
 
 from cpython.buffer cimport (
@@ -12,8 +13,9 @@ from cpython.buffer cimport (
 )
 from cpython.ref cimport PyObject
 from cython.operator cimport dereference
-from libc.string cimport strcmp
+from libc.string cimport memcpy, strcmp
 from libcpp.memory cimport unique_ptr
+from libcpp.vector cimport vector
 
 from pyvoice._core cimport cpp
 from pyvoice._core.cpp cimport Array, Index

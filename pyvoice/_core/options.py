@@ -68,7 +68,7 @@ def merged(defaults: Options, given: Options) -> Options:
         if isinstance(default, dict):
             merged(default, value)
         elif isinstance(default, list):
-            defaults[name] = value.ravel().tolist() if isinstance(value, np.ndarray) else value
+            defaults[name] = value
         else:
             defaults[name] = _CONVERTERS[type(default)](name, value)
     return defaults

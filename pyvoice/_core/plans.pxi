@@ -47,19 +47,40 @@ cdef Plan wrap(cpp.PlanPtr pointer, bint float64, Index values_in=1, Index value
     return plan
 
 
+# Arrays are copied into the options whole: Cython would convert them value by value.
+cdef int move_array(dict options, str name, vector[double]& values) except -1:
+    cdef Buffer held = hold(np.ascontiguousarray(options.pop(name, ()), np.float64))
+    cdef double* start = <double*>held.view.buf
+    values.assign(start, start + held.view.shape[0])
+    return 0
+
+
+cdef cpp.StftOptions stft_from(dict given) except *:
+    cdef vector[double] window
+    move_array(given, "window", window)
+    cdef cpp.StftOptions options = merged(FEATURES.spectrum.stft, given)
+    options.window.swap(window)
+    return options
+
+
+cdef cpp.SpectrumOptions spectrum_from(dict given) except *:
+    cdef cpp.StftOptions stft = stft_from(given.pop("stft", {}))
+    cdef cpp.SpectrumOptions options = merged(FEATURES.spectrum, given)
+    options.stft = stft
+    return options
+
+
 def stft_plan(float64, stft):
-    stft = merged(FEATURES.spectrum.stft, stft)
-    return wrap(cpp.make_stft(target(float64), stft), float64, 1, 2)
+    return wrap(cpp.make_stft(target(float64), stft_from(stft)), float64, 1, 2)
 
 
 def istft_plan(float64, stft):
-    stft = merged(FEATURES.spectrum.stft, stft)
-    return wrap(cpp.make_istft(target(float64), stft), float64, 2, 1)
+    return wrap(cpp.make_istft(target(float64), stft_from(stft)), float64, 2, 1)
 
 
 def separation_plan(float64, stft, options):
-    stft = merged(FEATURES.spectrum.stft, stft)
-    return wrap(cpp.make_separation(target(float64), stft, merged(SEPARATION, options)), float64)
+    options = merged(SEPARATION, options)
+    return wrap(cpp.make_separation(target(float64), stft_from(stft), options), float64)
 
 
 def mask_plan(float64, n_bins, options):
@@ -67,8 +88,8 @@ def mask_plan(float64, n_bins, options):
 
 
 def peak_plan(float64, spectrum, options):
-    spectrum = merged(FEATURES.spectrum, spectrum)
-    return wrap(cpp.make_peaks(target(float64), spectrum, merged(TUNING, options)), float64)
+    cdef cpp.SpectrumOptions source = spectrum_from(spectrum)
+    return wrap(cpp.make_peaks(target(float64), source, merged(TUNING, options)), float64)
 
 
 def local_fit_plan(float64, matrix):
@@ -93,11 +114,19 @@ def chroma_cqt_plan(float64, sr, options):
 
 
 def feature_plan(float64, options):
-    return wrap(cpp.make_features(target(float64), merged(FEATURES, options)), float64)
+    cdef vector[double] freq, matrix
+    move_array(options, "freq", freq)
+    move_array(options.get("projection", {}), "matrix", matrix)
+    cdef cpp.SpectrumOptions spectrum = spectrum_from(options.pop("spectrum"))
+    cdef cpp.FeatureOptions features = merged(FEATURES, options)
+    features.spectrum = spectrum
+    features.freq.swap(freq)
+    features.projection.matrix.swap(matrix)
+    return wrap(cpp.make_features(target(float64), features), float64)
 
 
 def tuning_plan(float64, spectrum, options):
-    spectrum = merged(FEATURES.spectrum, spectrum)
-    plan = wrap(cpp.make_tuning(target(float64), spectrum, merged(TUNING, options)), float64)
+    cdef cpp.SpectrumOptions source = spectrum_from(spectrum)
+    plan = wrap(cpp.make_tuning(target(float64), source, merged(TUNING, options)), float64)
     plan.output_itemsize = sizeof(double)
     return plan

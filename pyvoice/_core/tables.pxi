@@ -8,7 +8,11 @@ cdef dense(cpp.Matrix& matrix):
 
 
 def cosine_window(terms, length, periodic):
-    return cpp.cosine_window(terms, length, periodic)
+    cdef vector[double] values = cpp.cosine_window(terms, length, periodic)
+    window = np.empty(values.size())
+    cdef Buffer held = hold(window, PyBUF_WRITABLE)
+    memcpy(held.view.buf, values.data(), held.view.len)
+    return window
 
 
 def mel_filters(sr, n_fft, options):

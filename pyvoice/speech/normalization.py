@@ -22,14 +22,17 @@ def cmvn(features: ArrayLike, *, variance: bool = True, axis: int = -2) -> Array
     """
     values = as_array("features", features)
     axis, dtype = checked_axis(axis, values), working_type(values)
-    if dtype.kind == "c" or not np.isfinite(values).all():
-        raise ParameterError("features must be real and finite; replace NaN and inf first")
     if values.size == 0:
         return values.astype(dtype)
     # Counted from the first frame, a constant is exactly zero, with no rounding noise to scale up.
-    centred: Array = np.subtract(values, values.take([0], axis), dtype=dtype)
-    centred -= centred.mean(axis, FLOAT64, keepdims=True).astype(dtype)
+    with np.errstate(invalid="ignore"):
+        centred: Array = np.subtract(values, values.take([0], axis), dtype=dtype)
+    by_time, n_frames = centred.swapaxes(axis, -1), values.shape[axis]
+    means = np.einsum("...t->...", by_time, dtype=FLOAT64) if dtype.kind == "f" else np.nan
+    if not np.isfinite(means).all():
+        raise ParameterError("features must be real and finite; replace NaN and inf first")
+    by_time -= np.asarray(means / n_frames, dtype)[..., np.newaxis]
     if flag("variance", variance):
-        spread = np.sqrt(np.square(centred).mean(axis, FLOAT64, keepdims=True))
-        centred /= np.where(spread > 0, spread, 1).astype(dtype)
+        spread = np.sqrt(np.einsum("...t,...t->...", by_time, by_time, dtype=FLOAT64) / n_frames)
+        by_time /= np.where(spread > 0, spread, 1).astype(dtype)[..., np.newaxis]
     return centred
