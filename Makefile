@@ -3,11 +3,11 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-CPP_FILES := $(shell find csrc pyvoice -name '*.cpp' -o -name '*.h')
-NATIVE_FILES := $(CPP_FILES) $(wildcard pyvoice/_core/*.pyx pyvoice/_core/*.px[di]) \
+CPP_FILES := $(shell find csrc pyvoice examples benchmarks -name '*.cpp' -o -name '*.[ch]')
+NATIVE_FILES := $(filter csrc/% pyvoice/%,$(CPP_FILES)) $(wildcard pyvoice/_core/*.pyx pyvoice/_core/*.px[di]) \
 	CMakeLists.txt csrc/CMakeLists.txt
 
-.PHONY: demo test lint format bench clean
+.PHONY: demo test test-native lint format bench clean
 .PRECIOUS: $(VENV)/.extra-%
 
 demo: $(VENV)/.built
@@ -15,6 +15,9 @@ demo: $(VENV)/.built
 
 test: $(VENV)/.extra-test
 	$(BIN)/pytest $(ARGS)
+
+test-native: $(VENV)/.tools
+	PATH="$(abspath $(BIN)):$$PATH" csrc/tests/run $(FLAVOURS)
 
 lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check

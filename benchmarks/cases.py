@@ -60,10 +60,10 @@ def kaldi(cepstral, **settings):
 def speech_mel_peers(n_fft):
     """Plain mel spectrograms of the same size, which is less work than a whole front end."""
     sizes = {"sr": 16000, "n_fft": n_fft, "hop_length": 160, "n_mels": 80}
-    peers = {"sonara": lambda y: sonara.melspectrogram(y=y, **sizes)}
-    if n_fft == 512:  # auvux-dsp takes only powers of two
-        peers["auvux"] = auvux.MelSpectrogram(win_length=400, **sizes)
-    return peers
+    return {
+        "sonara": lambda y: sonara.melspectrogram(y=y, **sizes),
+        "auvux": auvux.MelSpectrogram(win_length=400, **sizes),
+    }
 
 
 def shape_case(name, **peers):
@@ -183,9 +183,11 @@ CASES = {
         },
         (10, None, None),
     ),
-    "dominant": Case({"pyvoice": pyvoice.feature.dominant_frequency, "numpy": numpy_dominant},
- # Real clips end anywhere, so each last window has a length of its own.
- prepare=lambda y: y[: len(y) - hash(float(y.sum())) % 1000]),
+    "dominant": Case(
+        {"pyvoice": pyvoice.feature.dominant_frequency, "numpy": numpy_dominant},
+        # Real clips end anywhere, so each last window has a length of its own.
+        prepare=lambda y: y[: len(y) - hash(float(y.sum())) % 1000],
+    ),
     **{
         f"mel, 25 ms, FFT {n_fft}": Case(
             like_librosa(

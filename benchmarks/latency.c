@@ -23,7 +23,8 @@ pv_status time_chunks(int kaldi, const float* samples, int n_chunks, double* nan
   log_mel.n_mels = N_MELS;
 
   pv_stream* stream;
-  pv_status status = kaldi ? pv_fbank_stream_create(&fbank, &stream, NULL) : pv_stream_create(&log_mel, &stream, NULL);
+  pv_status status = kaldi ? pv_fbank_stream_create(&fbank, &stream, NULL)
+                           : pv_stream_create(&log_mel, &stream, NULL);
   for (int i = 0; i < n_chunks && status == PV_OK; ++i) {
     float frame[N_MELS];
     size_t n_frames;

@@ -24,7 +24,8 @@ function(add_kernels isa)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  add_kernels(sse2)
+  # With so few registers, GCC spills less if it orders instructions before it assigns them.
+  add_kernels(sse2 "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
   add_kernels(avx2 -mavx2 -mfma)
   add_kernels(avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw -mfma)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")

@@ -20,7 +20,8 @@ void check_signal(const Target& target, const Array& signal) {
   with_kernels(target, [&](const auto& kernels, auto) { require_valid_signal(kernels, signal); });
 }
 
-void to_decibels(const Target& target, const Array& in, bool amplitudes, const double* refs, double amin, const FloorOptions& floor, const Array& out) {
+void to_decibels(const Target& target, const Array& in, bool amplitudes, const double* refs,
+                 double amin, const FloorOptions& floor, const Array& out) {
   require_positive("amin", amin);
   check_floor(floor);
   with_kernels(target, [&](const auto& kernels, auto zero) {
@@ -60,7 +61,8 @@ void preemphasis(const Target& target, const Array& in, double coef, const doubl
   });
 }
 
-void deemphasis(const Target& target, const Array& in, double coef, const double* states, const Array& out) {
+void deemphasis(const Target& target, const Array& in, double coef, const double* states,
+                const Array& out) {
   require(std::abs(coef) <= 1, "coef=", coef, " would make the filter unstable; use -1 to 1");
   with_kernels(target, [&](const auto& kernels, auto zero) {
     using T = decltype(zero);
@@ -71,7 +73,8 @@ void deemphasis(const Target& target, const Array& in, double coef, const double
       T* y = out.channel<T>(channel);
       if (states) require_finite("zi", states[channel]);
       // By default the state undoes the extrapolation that pre-emphasis starts with.
-      double last = x[0] + (states ? states[channel] : (x[in.columns > 1] - (2 - coef) * x[0]) / (3 - coef));
+      double last =
+          x[0] + (states ? states[channel] : (x[in.columns > 1] - (2 - coef) * x[0]) / (3 - coef));
       y[0] = static_cast<T>(last);
       Index t = 1;
       for (; t + 1 < in.columns; t += 2) {  // two steps at once halve the chain of dependent sums
@@ -84,12 +87,14 @@ void deemphasis(const Target& target, const Array& in, double coef, const double
   });
 }
 
-void split_polar(const Target& target, const void* values, Index n, void* magnitudes, void* phasors) {
+void split_polar(const Target& target, const void* values, Index n, void* magnitudes,
+                 void* phasors) {
   with_kernels(target, [&](const auto& kernels, auto zero) {
     using T = decltype(zero);
     const FlushDenormals keep(false);
     require_finite_values(kernels, static_cast<const T*>(values), 2 * n);
-    kernels.split_polar(static_cast<const T*>(values), n, static_cast<T*>(magnitudes), static_cast<T*>(phasors));
+    kernels.split_polar(static_cast<const T*>(values), n, static_cast<T*>(magnitudes),
+                        static_cast<T*>(phasors));
   });
 }
 

@@ -16,7 +16,8 @@ void to_decibels(const Target&, const Array& in, bool amplitudes, const double* 
 void preemphasis(const Target&, const Array& in, double coef, const double* states,
                  const Array& out);
 
-void deemphasis(const Target&, const Array& in, double coef, const double* states, const Array& out);
+void deemphasis(const Target&, const Array& in, double coef, const double* states,
+                const Array& out);
 
 // n complex values to magnitudes and unit phasors.
 void split_polar(const Target&, const void* values, Index n, void* magnitudes, void* phasors);

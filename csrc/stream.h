@@ -38,7 +38,8 @@ class Stream {
   virtual Index frames_left() const noexcept = 0;
 
   // `capacity` is the number of frames that `out` has room for.
-  virtual StreamResult process(const Chunk& chunk, const RowsOf<float>& out, Index capacity) noexcept = 0;
+  virtual StreamResult process(const Chunk& chunk, const RowsOf<float>& out,
+                               Index capacity) noexcept = 0;
   virtual StreamResult flush(const RowsOf<float>& out, Index capacity) noexcept = 0;
   virtual StreamResult reset() noexcept = 0;
   // The mean of each row over the frames so far, whose number is returned.

@@ -26,10 +26,12 @@ template <class T>
 void require_valid_samples(const Kernels<T>& kernels, const T* samples, Index begin, Index end) {
   if (kernels.all_within(samples + begin, end - begin, static_cast<T>(kMaxSample))) return;
   while (std::abs(samples[begin]) <= static_cast<T>(kMaxSample)) ++begin;
-  const char* remedy = std::isfinite(samples[begin])
-      ? ", far too large for audio; scale the samples to about -1 to 1"
-      : "; audio must be finite, so drop such samples or replace them (numpy.nan_to_num)";
-  throw Error(Status::bad_sample, "audio sample " + to_text(begin) + " is " + describe(samples[begin]) + remedy);
+  const char* remedy =
+      std::isfinite(samples[begin])
+          ? ", far too large for audio; scale the samples to about -1 to 1"
+          : "; audio must be finite, so drop such samples or replace them (numpy.nan_to_num)";
+  throw Error(Status::bad_sample,
+              "audio sample " + to_text(begin) + " is " + describe(samples[begin]) + remedy);
 }
 
 template <class T>

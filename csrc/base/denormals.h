@@ -9,7 +9,8 @@
 
 namespace pv {
 
-// Treats denormals as zero on this thread, or keeps them, while it lives, then restores the host's mode.
+// Treats denormals as zero on this thread, or keeps them, while it lives, then restores the host's
+// mode.
 class FlushDenormals {
  public:
   explicit FlushDenormals(bool flush = true) : saved_(read()) {

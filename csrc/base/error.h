@@ -60,7 +60,8 @@ inline void require_non_negative(const char* name, double value) {
 }
 
 inline void require_within(const char* name, double value, double least, double most) {
-  require(least <= value && value <= most, name, "=", value, " is out of range; use ", least, " to ", most);
+  require(least <= value && value <= most, name, "=", value, " is out of range; use ", least,
+          " to ", most);
 }
 
 inline void require_rate(double sr) { require_within("sr", sr, 1e-3, 1e9); }

@@ -21,7 +21,8 @@ pv_status guarded(pv_error* error, const Work& work) noexcept {
     work();
     return fail(error, PV_OK, "");
   } catch (const Error& failure) {
-    return fail(error, failure.status == Status::bad_sample ? PV_BAD_SAMPLE : PV_BAD_ARGUMENT, failure.what());
+    return fail(error, failure.status == Status::bad_sample ? PV_BAD_SAMPLE : PV_BAD_ARGUMENT,
+                failure.what());
   } catch (const std::exception&) {  // the standard library fails only for want of memory here
     return fail(error, PV_OUT_OF_MEMORY, pv_status_message(PV_OUT_OF_MEMORY));
   }
@@ -50,8 +51,10 @@ template <class Options>
 Options completed(Options defaults, const Options* given) {
   if (!given) return defaults;
   const std::size_t size = given->struct_size;
-  require(size > sizeof size && size % alignof(Options) == 0, "struct_size=", size, " is not valid; fill the options with their _init macro");
-  require(size <= sizeof defaults, "the options are from a newer pyvoice.h than this library, version ", pv_version());
+  require(size > sizeof size && size % alignof(Options) == 0, "struct_size=", size,
+          " is not valid; fill the options with their _init macro");
+  require(size <= sizeof defaults,
+          "the options are from a newer pyvoice.h than this library, version ", pv_version());
   std::memcpy(&defaults, given, size);
   return defaults;
 }
@@ -74,7 +77,9 @@ inline std::vector<std::string> family_names(const char* features) {
   return names;
 }
 
-inline PlanPtr feature_plan(const FeatureOptions& options) { return make_features({&default_kernels(), false}, options); }
+inline PlanPtr feature_plan(const FeatureOptions& options) {
+  return make_features({&default_kernels(), false}, options);
+}
 
 // Far beyond any real buffer, and low enough that sums of lengths cannot overflow.
 constexpr std::size_t kMaxLength = std::size_t{1} << 48;

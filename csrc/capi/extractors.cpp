@@ -10,7 +10,8 @@ struct pv_extractor {
 
 namespace {
 
-constexpr pv_extractor_options kDefaults{0, 22050, "mfcc,chroma,mel,contrast,tonnetz", 2048, 512, 40, 128, 12, 6, 1};
+constexpr pv_extractor_options kDefaults{
+    0, 22050, "mfcc,chroma,mel,contrast,tonnetz", 2048, 512, 40, 128, 12, 6, 1};
 // One block that the allocator can hand back on the next call, enough for some 20 s of audio.
 constexpr Index kScratchBytes = Index{4} << 20;
 
@@ -31,21 +32,29 @@ FeatureOptions extractor_features(const pv_extractor_options& given) {
 
 }  // namespace
 
-void pv_extractor_options_defaults(pv_extractor_options* options, size_t struct_size) { write_defaults(kDefaults, options, struct_size); }
+void pv_extractor_options_defaults(pv_extractor_options* options, size_t struct_size) {
+  write_defaults(kDefaults, options, struct_size);
+}
 
-pv_status pv_extractor_create(const pv_extractor_options* options, pv_extractor** extractor, pv_error* error) {
-  return create(extractor, error, [&] { return feature_plan(extractor_features(completed(kDefaults, options))); });
+pv_status pv_extractor_create(const pv_extractor_options* options, pv_extractor** extractor,
+                              pv_error* error) {
+  return create(extractor, error,
+                [&] { return feature_plan(extractor_features(completed(kDefaults, options))); });
 }
 
 void pv_extractor_destroy(pv_extractor* extractor) { delete extractor; }
 
-size_t pv_extractor_n_values(const pv_extractor* extractor) { return extractor ? extractor->plan->rows() : 0; }
+size_t pv_extractor_n_values(const pv_extractor* extractor) {
+  return extractor ? extractor->plan->rows() : 0;
+}
 
-pv_status pv_extract(const pv_extractor* extractor, const float* samples, size_t n_samples, float* out, size_t capacity, pv_error* error) {
+pv_status pv_extract(const pv_extractor* extractor, const float* samples, size_t n_samples,
+                     float* out, size_t capacity, pv_error* error) {
   if (capacity < pv_extractor_n_values(extractor))
     return fail(error, PV_OUTPUT_TOO_SMALL, "the output must hold pv_extractor_n_values() values");
   return guarded(error, [&] {
-    require(extractor && samples && out, "the extractor, the samples and the output must not be NULL");
+    require(extractor && samples && out,
+            "the extractor, the samples and the output must not be NULL");
     require(n_samples <= kMaxLength, "n_samples=", n_samples, " is far too large");
     Workspace workspace(kScratchBytes);
     extractor->plan->run_pooled({const_cast<float*>(samples), 1, 1, static_cast<Index>(n_samples)},

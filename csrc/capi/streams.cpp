@@ -13,13 +13,17 @@ struct pv_stream {
 
 namespace {
 
-constexpr pv_stream_options kStreamDefaults{0, 22050, "log_mel", 2048, 512, 0, 1, nullptr, "constant", 128, 0, 0, 0, 20, 12, 6, 65, 500, -100, 0};
+constexpr pv_stream_options kStreamDefaults{0,       22050,      "log_mel", 2048, 512,  0, 1,
+                                            nullptr, "constant", 128,       0,    0,    0, 20,
+                                            12,      6,          65,        500,  -100, 0};
 
 // The numeric fields that pv_fbank_options and KaldiOptions share.
-#define PV_FBANK_FIELDS(X) \
-  X(sr) X(n_mels) X(scale_to_int16) X(frame_length_ms) X(frame_shift_ms) X(dither) X(preemph_coeff) \
-  X(remove_dc_offset) X(round_to_power_of_two) X(snip_edges) X(use_energy) X(raw_energy) X(htk_compat) \
-  X(use_log_fbank) X(use_power) X(blackman_coeff) X(energy_floor) X(low_freq) X(high_freq)
+#define PV_FBANK_FIELDS(X)                                                                    \
+  X(sr)                                                                                       \
+  X(n_mels) X(scale_to_int16) X(frame_length_ms) X(frame_shift_ms) X(dither) X(preemph_coeff) \
+      X(remove_dc_offset) X(round_to_power_of_two) X(snip_edges) X(use_energy) X(raw_energy)  \
+          X(htk_compat) X(use_log_fbank) X(use_power) X(blackman_coeff) X(energy_floor)       \
+              X(low_freq) X(high_freq)
 
 template <class From, class To>
 void copy_fbank_fields(const From& from, To& to) {
@@ -75,29 +79,39 @@ pv_status status_of(const StreamResult& result) {
 }
 
 // Without a chunk, flushes.
-pv_status advance(pv_stream* handle, const Chunk* chunk, float* out, std::size_t max_frames, std::size_t* n_frames) {
+pv_status advance(pv_stream* handle, const Chunk* chunk, float* out, std::size_t max_frames,
+                  std::size_t* n_frames) {
   if (n_frames) *n_frames = 0;
   if (!handle || !n_frames || (!out && max_frames > 0)) return PV_BAD_ARGUMENT;
-  if (chunk && (static_cast<std::size_t>(chunk->length) > kMaxLength || (!chunk->samples && chunk->length > 0))) return PV_BAD_ARGUMENT;
+  if (chunk && (static_cast<std::size_t>(chunk->length) > kMaxLength ||
+                (!chunk->samples && chunk->length > 0)))
+    return PV_BAD_ARGUMENT;
   Stream& stream = *handle->stream;
   const RowsOf<float> rows{out, stream.rows(), true};
   const Index capacity = std::min(max_frames, kMaxLength);
-  const StreamResult result = chunk ? stream.process(*chunk, rows, capacity) : stream.flush(rows, capacity);
+  const StreamResult result =
+      chunk ? stream.process(*chunk, rows, capacity) : stream.flush(rows, capacity);
   if (result.status == StreamResult::ok) *n_frames = result.count;
   return status_of(result);
 }
 
 }  // namespace
 
-void pv_stream_options_defaults(pv_stream_options* options, size_t struct_size) { write_defaults(kStreamDefaults, options, struct_size); }
-
-void pv_fbank_options_defaults(pv_fbank_options* options, size_t struct_size) { write_defaults(fbank_defaults(), options, struct_size); }
-
-pv_status pv_stream_create(const pv_stream_options* options, pv_stream** stream, pv_error* error) {
-  return create(stream, error, [&] { return feature_plan(stream_features(completed(kStreamDefaults, options))); });
+void pv_stream_options_defaults(pv_stream_options* options, size_t struct_size) {
+  write_defaults(kStreamDefaults, options, struct_size);
 }
 
-pv_status pv_fbank_stream_create(const pv_fbank_options* options, pv_stream** stream, pv_error* error) {
+void pv_fbank_options_defaults(pv_fbank_options* options, size_t struct_size) {
+  write_defaults(fbank_defaults(), options, struct_size);
+}
+
+pv_status pv_stream_create(const pv_stream_options* options, pv_stream** stream, pv_error* error) {
+  return create(stream, error,
+                [&] { return feature_plan(stream_features(completed(kStreamDefaults, options))); });
+}
+
+pv_status pv_fbank_stream_create(const pv_fbank_options* options, pv_stream** stream,
+                                 pv_error* error) {
   return create(stream, error, [&] {
     const pv_fbank_options given = completed(fbank_defaults(), options);
     KaldiOptions kaldi;
@@ -124,12 +138,14 @@ size_t pv_stream_max_frames(const pv_stream* stream, size_t n_samples) {
   return stream ? stream->stream->max_frames(std::min(n_samples, kMaxLength)) : 0;
 }
 
-pv_status pv_stream_process(pv_stream* stream, const float* samples, size_t n_samples, float* out, size_t max_frames, size_t* n_frames) {
+pv_status pv_stream_process(pv_stream* stream, const float* samples, size_t n_samples, float* out,
+                            size_t max_frames, size_t* n_frames) {
   const Chunk chunk{samples, SampleType::float32, static_cast<Index>(n_samples)};
   return advance(stream, &chunk, out, max_frames, n_frames);
 }
 
-pv_status pv_stream_process_int16(pv_stream* stream, const int16_t* samples, size_t n_samples, float* out, size_t max_frames, size_t* n_frames) {
+pv_status pv_stream_process_int16(pv_stream* stream, const int16_t* samples, size_t n_samples,
+                                  float* out, size_t max_frames, size_t* n_frames) {
   const Chunk chunk{samples, SampleType::int16, static_cast<Index>(n_samples)};
   return advance(stream, &chunk, out, max_frames, n_frames);
 }
@@ -138,7 +154,9 @@ pv_status pv_stream_flush(pv_stream* stream, float* out, size_t max_frames, size
   return advance(stream, nullptr, out, max_frames, n_frames);
 }
 
-pv_status pv_stream_reset(pv_stream* stream) { return stream ? status_of(stream->stream->reset()) : PV_BAD_ARGUMENT; }
+pv_status pv_stream_reset(pv_stream* stream) {
+  return stream ? status_of(stream->stream->reset()) : PV_BAD_ARGUMENT;
+}
 
 pv_status pv_stream_means(pv_stream* stream, float* out, size_t capacity) {
   if (!stream || !out) return PV_BAD_ARGUMENT;

@@ -18,7 +18,8 @@ inline void check_floor(const FloorOptions& floor) {
 template <class T>
 T to_levels(const Kernels<T>& kernels, const T* values, Index n, const LogScale& scale, T* out) {
   const T amin = std::max(static_cast<T>(scale.amin), std::numeric_limits<T>::min());
-  return kernels.scaled_log(values, n, amin, static_cast<T>(scale.gain), static_cast<T>(scale.offset), out);
+  return kernels.scaled_log(values, n, amin, static_cast<T>(scale.gain),
+                            static_cast<T>(scale.offset), out);
 }
 
 template <class T>

@@ -36,7 +36,9 @@ std::optional<SpectrumKind> shared_spectrum(const FeatureOptions& options) {
 
 template <class T>
 Families<T>::Families(const KernelSet& set, const FeatureOptions& options)
-    : set_(set), kernels_(kernels_for<T>(set)), options_(options),
+    : set_(set),
+      kernels_(kernels_for<T>(set)),
+      options_(options),
       source_(set, options.spectrum, shared_spectrum(options)),
       needs_denormals_(asks_for(options, {"chroma", "centroid", "bandwidth", "rolloff"})) {
   require(!options.families.empty(), "no feature family was asked for; name at least one");
@@ -53,9 +55,11 @@ template <class T>
 std::unique_ptr<const Stage<T>> Families<T>::make_stage(const std::string& name) {
   const double sr = options_.spectrum.sr;
   if (name == "power") return std::make_unique<PowerStage<T>>(source_.bins());
-  if (name == "mel" || name == "log_mel") return std::make_unique<MelStage<T>>(mel(), options_.mel.power, name == "log_mel");
+  if (name == "mel" || name == "log_mel")
+    return std::make_unique<MelStage<T>>(mel(), options_.mel.power, name == "log_mel");
   if (name == "mfcc") {
-    const Matrix dct = options_.cepstrum ? *options_.cepstrum : dct_matrix(mel().rows(), options_.dct);
+    const Matrix dct =
+        options_.cepstrum ? *options_.cepstrum : dct_matrix(mel().rows(), options_.dct);
     return std::make_unique<MfccStage<T>>(kernels_, mel(), options_.mel.power, dct);
   }
   if (name == "chroma") {
@@ -65,8 +69,7 @@ std::unique_ptr<const Stage<T>> Families<T>::make_stage(const std::string& name)
   }
   if (name == "contrast") {
     return std::make_unique<ContrastStage<T>>(
-        kernels_, contrast_bands(sr, frequencies(), options_.contrast),
-        options_.contrast.linear);
+        kernels_, contrast_bands(sr, frequencies(), options_.contrast), options_.contrast.linear);
   }
   if (name == "projection") {
     const ProjectionOptions& projection = options_.projection;
@@ -74,10 +77,12 @@ std::unique_ptr<const Stage<T>> Families<T>::make_stage(const std::string& name)
         kernels_, Matrix::from_dense(projection.matrix, source_.bins()), projection);
   }
   if (name == "rms") return std::make_unique<RmsStage<T>>(kernels_, source_.framing());
-  if (name == "zcr") return std::make_unique<CrossingStage<T>>(kernels_, source_.framing(), options_.crossings);
+  if (name == "zcr")
+    return std::make_unique<CrossingStage<T>>(kernels_, source_.framing(), options_.crossings);
   if (name == "yin" || name == "pitch") {
     using Method = typename PitchStage<T>::Method;
-    return std::make_unique<PitchStage<T>>(set_, sr, source_.framing(), options_.pitch, name == "yin" ? Method::librosa : Method::voiced);
+    return std::make_unique<PitchStage<T>>(set_, sr, source_.framing(), options_.pitch,
+                                           name == "yin" ? Method::librosa : Method::voiced);
   }
   if (name == "tonnetz") return nullptr;
   auto stage = make_shape_stage(kernels_, name, frequencies(), options_.shape);
@@ -102,7 +107,9 @@ template <class T>
 const Filterbank<T>& Families<T>::mel() {
   if (mel_) return *mel_;
   require_positive("power", options_.mel.power);
-  const Matrix filters = options_.filters ? *options_.filters : mel_filters(options_.spectrum.sr, options_.spectrum.stft.n_fft, options_.mel);
+  const Matrix filters = options_.filters ? *options_.filters
+                                          : mel_filters(options_.spectrum.sr,
+                                                        options_.spectrum.stft.n_fft, options_.mel);
   warning_ = empty_filter_warning(filters);
   return mel_.emplace(kernels_, filters);
 }
@@ -129,7 +136,9 @@ auto Families<T>::find(const char* name) const -> const Family* {
 
 template <class T>
 Index Families<T>::bytes() const {
-  Index total = source_.bytes() + bytes_of(options_.spectrum.stft.window, options_.projection.matrix, options_.freq) + (mel_ ? mel_->bytes() : 0) + (chroma_ ? chroma_->bytes() : 0) +
+  Index total = source_.bytes() +
+                bytes_of(options_.spectrum.stft.window, options_.projection.matrix, options_.freq) +
+                (mel_ ? mel_->bytes() : 0) + (chroma_ ? chroma_->bytes() : 0) +
                 (tuned_chroma_ ? tuned_chroma_->reserved_bytes() : 0);
   for (const Family& family : list_) total += family.stage ? family.stage->bytes() : 0;
   return total;

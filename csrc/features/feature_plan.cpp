@@ -1,5 +1,5 @@
-// Any set of families over a whole clip. One pass of the STFT feeds them all. Chroma needs a second,
-// once the tuning is known, and takes it from tonnetz's harmonic step where it can.
+// Any set of families over a whole clip. One pass of the STFT feeds them all. Chroma needs a
+// second, once the tuning is known, and takes it from tonnetz's harmonic step where it can.
 #include "features/families.h"
 #include "features/feature_stream.h"
 #include "features/tonnetz.h"
@@ -19,7 +19,8 @@ class FeaturePlan final : public Plan {
         source_(families_.source()),
         tonnetz_family_(families_.find("tonnetz")),
         tuned_family_(is_set(options.tuning) ? nullptr : families_.find("chroma")) {
-    if (tonnetz_family_) tonnetz_.emplace(set, options.spectrum.sr, options.tuning, options.tonnetz);
+    if (tonnetz_family_)
+      tonnetz_.emplace(set, options.spectrum.sr, options.tuning, options.tonnetz);
     if (!tuned_family_ || !options.chroma.of_magnitudes) return;
     chroma_follows_harmonic_ = tonnetz_ && tonnetz_->analyses_with(options.spectrum.stft);
     if (!chroma_follows_harmonic_) magnitudes_.emplace(set, options.spectrum, SpectrumKind{false});
@@ -30,11 +31,13 @@ class FeaturePlan final : public Plan {
   Index columns(Index input_columns) const override { return source_.frames(input_columns); }
   std::string warning() const override { return families_.warning(); }
   Index bytes() const override {
-    return families_.bytes() + (magnitudes_ ? magnitudes_->bytes() : 0) + (tonnetz_ ? tonnetz_->bytes() : 0);
+    return families_.bytes() + (magnitudes_ ? magnitudes_->bytes() : 0) +
+           (tonnetz_ ? tonnetz_->bytes() : 0);
   }
 
   std::unique_ptr<Stream> open_stream() const override {
-    if constexpr (std::is_same_v<T, float>) return open_feature_stream(kernels_, {shared_from_this(), &families_});
+    if constexpr (std::is_same_v<T, float>)
+      return open_feature_stream(kernels_, {shared_from_this(), &families_});
     refuse("streams work in float32");
   }
 
@@ -59,7 +62,8 @@ class FeaturePlan final : public Plan {
 
   Sink<T> sink_for(const Call& call, const Family& family, Index channel) const {
     const Array& out = call.out;
-    const RowsOf<T> all{out.channel<T>(channel), out.column_major ? out.rows : out.columns, out.column_major};
+    const RowsOf<T> all{out.channel<T>(channel), out.column_major ? out.rows : out.columns,
+                        out.column_major};
     Sink<T> sink = families_.make_sink(family);
     if (call.pooled) sink.pool_into(all.from_row(family.first_row), call.workspace);
     else sink.keep_frames(all.from_row(family.first_row));
@@ -67,7 +71,12 @@ class FeaturePlan final : public Plan {
   }
 
   StageRun<T> start(const Call& call, const Family& family, Index channel) const {
-    return {kernels_, *family.stage, options_, columns(call.in.columns), sink_for(call, family, channel), call.workspace};
+    return {kernels_,
+            *family.stage,
+            options_,
+            columns(call.in.columns),
+            sink_for(call, family, channel),
+            call.workspace};
   }
 
   void run_passes(const Call& call) const {
@@ -75,8 +84,10 @@ class FeaturePlan final : public Plan {
     const Tuning tuning = only_tonnetz ? Tuning{} : first_pass(call);
     if (!tuned_family_ && !tonnetz_) return;
     std::unique_ptr<Filterbank<T>> spare;
-    const Filterbank<T>* chroma_filters = tuned_family_ ? &families_.tuned_chroma(tuning, spare) : nullptr;
-    for (Index channel = 0; channel < call.in.channels; ++channel) second_pass(call, channel, chroma_filters);
+    const Filterbank<T>* chroma_filters =
+        tuned_family_ ? &families_.tuned_chroma(tuning, spare) : nullptr;
+    for (Index channel = 0; channel < call.in.channels; ++channel)
+      second_pass(call, channel, chroma_filters);
   }
 
   Tuning first_pass(const Call& call) const {
@@ -117,13 +128,15 @@ class FeaturePlan final : public Plan {
       chroma->push(block);
     };
     if (chroma && !chroma_follows_harmonic_)
-      (magnitudes_ ? *magnitudes_ : source_).for_each_tile(call.in, channel, call.workspace, add_chroma);
+      (magnitudes_ ? *magnitudes_ : source_)
+          .for_each_tile(call.in, channel, call.workspace, add_chroma);
     if (tonnetz_) {
       Sink<T> rows = sink_for(call, *tonnetz_family_, channel);
       typename Separation<T>::Observer observer;
-      if (chroma_follows_harmonic_) observer = [&](T* tile, Index first, Index count) { add_chroma({first, count, tile}); };
-      tonnetz_->run(call.in.template channel<const T>(channel), call.in.columns, source_.framing().hop,
-                    call.out.columns, rows, call.workspace, observer);
+      if (chroma_follows_harmonic_)
+        observer = [&](T* tile, Index first, Index count) { add_chroma({first, count, tile}); };
+      tonnetz_->run(call.in.template channel<const T>(channel), call.in.columns,
+                    source_.framing().hop, call.out.columns, rows, call.workspace, observer);
     }
     if (chroma) chroma->finish();
   }

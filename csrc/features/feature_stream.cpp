@@ -12,7 +12,9 @@ constexpr Index kLeastRoom = 4096, kMostRoom = Index{1} << 18;
 
 Index first_bad_sample(const Kernels<float>& kernels, const Chunk& chunk) {
   const auto search = [&](const auto* samples) {
-    const auto is_bad = [](double sample) { return !(std::abs(sample) <= static_cast<float>(kMaxSample)); };
+    const auto is_bad = [](double sample) {
+      return !(std::abs(sample) <= static_cast<float>(kMaxSample));
+    };
     return std::find_if(samples, samples + chunk.length, is_bad) - samples;
   };
   if (chunk.type == SampleType::int16) return chunk.length;
@@ -57,26 +59,33 @@ class FeatureStream final : public Stream {
 
   Index max_frames(Index n) const noexcept override {
     if (n > 0) return divide_up(n + samples_for_first() - reach(), framing_.hop);
-    return std::max<Index>(0, divide_up(samples_for_first() + framing_.lead + framing_.trail - framing_.length, framing_.hop));
+    return std::max<Index>(
+        0, divide_up(samples_for_first() + framing_.lead + framing_.trail - framing_.length,
+                     framing_.hop));
   }
 
-  Index frames_after(Index n) const noexcept override { return flushed_ ? 0 : frames_within(received_ + n) - next_frame_; }
+  Index frames_after(Index n) const noexcept override {
+    return flushed_ ? 0 : frames_within(received_ + n) - next_frame_;
+  }
 
   Index frames_left() const noexcept override {
     return flushed_ || received_ == 0 ? 0 : framing_.count_or_zero(received_) - next_frame_;
   }
 
-  StreamResult process(const Chunk& chunk, const RowsOf<float>& out, Index capacity) noexcept override {
+  StreamResult process(const Chunk& chunk, const RowsOf<float>& out,
+                       Index capacity) noexcept override {
     return exclusively([&]() -> StreamResult {
       if (flushed_) return {StreamResult::flushed, 0};
       const Index n_frames = frames_after(chunk.length);
       if (n_frames > capacity) return {StreamResult::output_too_small, n_frames};
-      if (const Index bad = first_bad_sample(kernels_, chunk); bad < chunk.length) return {StreamResult::bad_sample, bad};
+      if (const Index bad = first_bad_sample(kernels_, chunk); bad < chunk.length)
+        return {StreamResult::bad_sample, bad};
       const FlushDenormals flush;
       if (n_frames > 0) aim(out);
       for (Index taken = 0; taken < chunk.length;) {
         if (received_ - buffer_start_ == capacity_) drop_old_samples();
-        const Index held = received_ - buffer_start_, n = std::min(chunk.length - taken, capacity_ - held);
+        const Index held = received_ - buffer_start_,
+                    n = std::min(chunk.length - taken, capacity_ - held);
         convert(chunk, taken, n, buffer_ + held);
         taken += n;
         received_ += n;
@@ -110,7 +119,8 @@ class FeatureStream final : public Stream {
   StreamResult means(float* out) noexcept override {
     return exclusively([&]() -> StreamResult {
       for (Index i = 0; i < length_of(runs_); ++i)
-        for (Index row = 0; row < families_->list()[i].rows; ++row) *out++ = static_cast<float>(runs_[i].sink().mean(row));
+        for (Index row = 0; row < families_->list()[i].rows; ++row)
+          *out++ = static_cast<float>(runs_[i].sink().mean(row));
       return {StreamResult::ok, next_frame_};
     });
   }
@@ -129,7 +139,8 @@ class FeatureStream final : public Stream {
 
   // Reflection about the first sample needs one more.
   Index samples_for_first() const {
-    return framing_.pad_mode == PadMode::reflect ? std::max(reach(), framing_.lead + overhang_ + 1) : reach();
+    return framing_.pad_mode == PadMode::reflect ? std::max(reach(), framing_.lead + overhang_ + 1)
+                                                 : reach();
   }
 
   Index frames_within(Index n_samples) const {
@@ -143,8 +154,12 @@ class FeatureStream final : public Stream {
 
   void emit_until(Index end) {
     while (next_frame_ < end) {
-      Frames<float> frames{next_frame_, std::min(kernels_.lanes, end - next_frame_), nullptr, buffer_,
-                           received_ - buffer_start_, framing_.start(next_frame_) - buffer_start_};
+      Frames<float> frames{next_frame_,
+                           std::min(kernels_.lanes, end - next_frame_),
+                           nullptr,
+                           buffer_,
+                           received_ - buffer_start_,
+                           framing_.start(next_frame_) - buffer_start_};
       analyser_.analyse(frames);
       block_.load(frames);
       for (StageRun<float>& run : runs_) run.push(block_);
@@ -175,14 +190,20 @@ class FeatureStream final : public Stream {
 
 }  // namespace
 
-std::unique_ptr<Stream> open_feature_stream(const Kernels<float>& kernels, std::shared_ptr<const Families<float>> families) {
+std::unique_ptr<Stream> open_feature_stream(const Kernels<float>& kernels,
+                                            std::shared_ptr<const Families<float>> families) {
   const FeatureOptions& options = families->options();
   for (const auto& family : families->list()) {
-    require(family.stage != nullptr, "'", family.name, "' cannot stream, since it needs the whole clip; compute it on the finished clip");
-    require(family.stage->shape.level_groups == 0 || is_set(options.floor.floor_db) || !is_set(options.floor.top_db),
-            "'", family.name, "' cannot stream with a floor that depends on the whole clip; give a fixed floor_db");
+    require(family.stage != nullptr, "'", family.name,
+            "' cannot stream, since it needs the whole clip; compute it on the finished clip");
+    require(family.stage->shape.level_groups == 0 || is_set(options.floor.floor_db) ||
+                !is_set(options.floor.top_db),
+            "'", family.name,
+            "' cannot stream with a floor that depends on the whole clip; give a fixed floor_db");
   }
-  require(!families->find("chroma") || is_set(options.tuning), "'chroma' cannot stream with a tuning estimated from the whole clip; give a fixed tuning");
+  require(
+      !families->find("chroma") || is_set(options.tuning),
+      "'chroma' cannot stream with a tuning estimated from the whole clip; give a fixed tuning");
   return std::make_unique<FeatureStream>(kernels, std::move(families));
 }
 

@@ -17,7 +17,9 @@ template <class T>
 class MelStage final : public Stage<T> {
  public:
   MelStage(const Filterbank<T>& filters, double power, bool logarithmic)
-      : Stage<T>({filters.rows(), 0, logarithmic, filters.rows()}), filters_(filters), power_(power) {}
+      : Stage<T>({filters.rows(), 0, logarithmic, filters.rows()}),
+        filters_(filters),
+        power_(power) {}
 
   const T* measure(Block<T>& block, T*) const override { return block.mel(filters_, power_); }
 

@@ -25,12 +25,15 @@ std::vector<double> kaldi_window(const KaldiOptions& options, Index length) {
   require_within("blackman_coeff", options.blackman_coeff, 0, 1);
   if (type == "rectangular") return cosine_window({1}, length, false);
   if (type == "hamming") return cosine_window({0.54, 0.46}, length, false);
-  if (type == "blackman") return cosine_window({options.blackman_coeff, 0.5, 0.5 - options.blackman_coeff}, length, false);
+  if (type == "blackman")
+    return cosine_window({options.blackman_coeff, 0.5, 0.5 - options.blackman_coeff}, length,
+                         false);
   std::vector<double> window = cosine_window({0.5, 0.5}, length, type == "hann");
   if (type == "hann" || type == "hanning") return window;
   require(type == "povey" || type == "sine", "window_type='", type,
           "' is not supported; use povey, hamming, hanning, hann, sine, blackman or rectangular");
-  for (double& weight : window) weight = std::pow(std::max(weight, 0.0), type == "povey" ? 0.85 : 0.5);
+  for (double& weight : window)
+    weight = std::pow(std::max(weight, 0.0), type == "povey" ? 0.85 : 0.5);
   return window;
 }
 
@@ -43,12 +46,14 @@ StftOptions kaldi_frames(const KaldiOptions& options) {
   const Index hop = samples_in("frame_shift_ms", options.frame_shift_ms, options.sr, 1);
 
   StftOptions stft;
-  stft.n_fft = options.round_to_power_of_two ? Index{1} << std::lrint(std::ceil(std::log2(length))) : length;
+  stft.n_fft =
+      options.round_to_power_of_two ? Index{1} << std::lrint(std::ceil(std::log2(length))) : length;
   stft.hop_length = hop;
   stft.pad_mode = "symmetric";
   // Unsnipped, frame t is centred on the middle of hop t, and there is one for each nearest hop.
   const Index lead = length / 2 - hop / 2;
-  stft.placement = options.snip_edges ? Placement{length, 0, 0} : Placement{length, lead, length - lead - hop + hop / 2};
+  stft.placement = options.snip_edges ? Placement{length, 0, 0}
+                                      : Placement{length, lead, length - lead - hop + hop / 2};
 
   // The scale is a power of two, so it can wait for the window without changing a bit.
   const double scale = options.scale_to_int16 ? 32768 : 1;
@@ -60,7 +65,8 @@ StftOptions kaldi_frames(const KaldiOptions& options) {
   steps.dither = options.dither / scale;
   steps.preemphasis = options.preemph_coeff;
   steps.remove_mean = options.remove_dc_offset;
-  if (options.use_energy) steps.energy = options.raw_energy ? Conditioning::Energy::raw : Conditioning::Energy::windowed;
+  if (options.use_energy)
+    steps.energy = options.raw_energy ? Conditioning::Energy::raw : Conditioning::Energy::windowed;
   steps.energy_gain = scale * scale;
   steps.energy_floor = std::max(options.energy_floor, kKaldiEpsilon);
   steps.log_energy = !options.use_log_fbank;  // otherwise it goes through the bands' logarithm
@@ -72,8 +78,9 @@ Matrix kaldi_filters(const KaldiOptions& options, Index n_fft) {
   mel.n_mels = options.n_mels;
   mel.fmin = options.low_freq;
   mel.fmax = options.high_freq > 0 ? options.high_freq : options.sr / 2 + options.high_freq;
-  require(mel.fmin >= 0 && mel.fmin < mel.fmax && mel.fmax <= options.sr / 2, "low_freq=", options.low_freq,
-          " and high_freq=", options.high_freq, " must give a band between 0 Hz and Nyquist (", options.sr / 2, " Hz)");
+  require(mel.fmin >= 0 && mel.fmin < mel.fmax && mel.fmax <= options.sr / 2,
+          "low_freq=", options.low_freq, " and high_freq=", options.high_freq,
+          " must give a band between 0 Hz and Nyquist (", options.sr / 2, " Hz)");
   mel.htk = mel.straight_in_mels = true;
   mel.slaney_norm = false;
   Matrix filters = mel_filters(options.sr, n_fft, mel);
@@ -96,7 +103,8 @@ Matrix kaldi_cepstrum(const KaldiOptions& options) {
     for (double& weight : matrix.rows[k].weights) weight *= gain;
   }
   if (options.use_energy) matrix.rows.front() = {matrix.columns++, {1}};
-  if (options.htk_compat) std::rotate(matrix.rows.begin(), matrix.rows.begin() + 1, matrix.rows.end());
+  if (options.htk_compat)
+    std::rotate(matrix.rows.begin(), matrix.rows.begin() + 1, matrix.rows.end());
   return matrix;
 }
 

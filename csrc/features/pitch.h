@@ -13,7 +13,8 @@ class PitchStage final : public Stage<T> {
     voiced,   // on frames of its own with the same centres; 0 where the sound is not periodic
   };
 
-  PitchStage(const KernelSet& set, double sr, const Framing& plan, const PitchOptions& options, Method method);
+  PitchStage(const KernelSet& set, double sr, const Framing& plan, const PitchOptions& options,
+             Method method);
 
   const T* measure(Block<T>& block, T* scratch) const override;
   Index bytes() const override { return fft_.bytes() + bytes_of(inverse_window_); }
@@ -30,8 +31,10 @@ class PitchStage final : public Stage<T> {
     Layout layout;
   };
 
-  static Setup set_up(const KernelSet& set, double sr, const Framing& plan, const PitchOptions& options, Method method);
-  PitchStage(const KernelSet& set, double sr, const PitchOptions& options, Method method, const Setup& setup);
+  static Setup set_up(const KernelSet& set, double sr, const Framing& plan,
+                      const PitchOptions& options, Method method);
+  PitchStage(const KernelSet& set, double sr, const PitchOptions& options, Method method,
+             const Setup& setup);
   void correlate(const T* frame, T* scratch, T* rows) const;
 
   const Kernels<T>& kernels_;

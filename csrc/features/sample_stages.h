@@ -7,10 +7,12 @@ namespace pv {
 
 // Calls measure(lane, frame) for each of the frames, which `framing` may widen by its lead.
 template <class T, class Measure>
-void for_each_frame(const Kernels<T>& kernels, const Framing& framing, const Frames<T>& frames, T* staging, const Measure& measure) {
+void for_each_frame(const Kernels<T>& kernels, const Framing& framing, const Frames<T>& frames,
+                    T* staging, const Measure& measure) {
   FrameReader<T> reader(kernels, framing, staging);
   for (Index lane = 0; lane < frames.count; ++lane)
-    measure(lane, reader.read(frames.samples, frames.n_samples, frames.start + framing.start(lane)));
+    measure(lane,
+            reader.read(frames.samples, frames.n_samples, frames.start + framing.start(lane)));
 }
 
 template <class T>
@@ -22,8 +24,9 @@ class SampleStage : public Stage<T> {
         framing_{plan.length, plan.hop, 0, 0, pad_mode} {}
 
   const T* measure(Block<T>& block, T* scratch) const final {
-    for_each_frame(kernels_, framing_, block.frames(), scratch + kernels_.lanes,
-                   [&](Index lane, const T* frame) { scratch[lane] = value_of(frame, framing_.length); });
+    for_each_frame(
+        kernels_, framing_, block.frames(), scratch + kernels_.lanes,
+        [&](Index lane, const T* frame) { scratch[lane] = value_of(frame, framing_.length); });
     return scratch;
   }
 
@@ -38,10 +41,13 @@ class SampleStage : public Stage<T> {
 template <class T>
 class RmsStage final : public SampleStage<T> {
  public:
-  RmsStage(const Kernels<T>& kernels, const Framing& plan) : SampleStage<T>(kernels, plan, plan.pad_mode) {}
+  RmsStage(const Kernels<T>& kernels, const Framing& plan)
+      : SampleStage<T>(kernels, plan, plan.pad_mode) {}
 
  private:
-  T value_of(const T* frame, Index n) const override { return std::sqrt(this->kernels_.sum_of_squares(frame, n) / n); }
+  T value_of(const T* frame, Index n) const override {
+    return std::sqrt(this->kernels_.sum_of_squares(frame, n) / n);
+  }
 };
 
 // Past the signal's ends the edge samples repeat, so that padding crosses nothing.
@@ -56,7 +62,9 @@ class CrossingStage final : public SampleStage<T> {
  private:
   T value_of(const T* frame, Index n) const override {
     const T threshold = static_cast<T>(options_.threshold);
-    return (this->kernels_.count_crossings(frame, n, threshold, !options_.zero_pos) + options_.pad) / n;
+    return (this->kernels_.count_crossings(frame, n, threshold, !options_.zero_pos) +
+            options_.pad) /
+           n;
   }
 
   CrossingOptions options_;

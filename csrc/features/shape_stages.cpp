@@ -7,7 +7,8 @@ namespace {
 template <class T, class Measure>
 class ShapeStage final : public Stage<T> {
  public:
-  ShapeStage(const std::vector<double>& hz, Measure measure) : Stage<T>({1, 1}), hz_(hz.begin(), hz.end()), measure_(measure) {}
+  ShapeStage(const std::vector<double>& hz, Measure measure)
+      : Stage<T>({1, 1}), hz_(hz.begin(), hz.end()), measure_(measure) {}
 
   const T* measure(Block<T>& block, T* scratch) const override {
     measure_(block, hz_.data(), scratch);
@@ -24,16 +25,21 @@ class ShapeStage final : public Stage<T> {
 
 template <class T>
 std::unique_ptr<const Stage<T>> make_shape_stage(const Kernels<T>& kernels, const std::string& name,
-                                                 const std::vector<double>& frequencies, const ShapeOptions& options) {
+                                                 const std::vector<double>& frequencies,
+                                                 const ShapeOptions& options) {
   const Kernels<T>* k = &kernels;
   const Index bins = length_of(frequencies);
-  const auto stage = [&](auto measure) { return std::make_unique<ShapeStage<T, decltype(measure)>>(frequencies, measure); };
+  const auto stage = [&](auto measure) {
+    return std::make_unique<ShapeStage<T, decltype(measure)>>(frequencies, measure);
+  };
   const auto bins_to_hz = [=](const T* hz, T* row) {
     for (Index lane = 0; lane < k->lanes; ++lane) row[lane] = hz[static_cast<Index>(row[lane])];
   };
 
   if (name == "centroid")
-    return stage([=](Block<T>& block, const T* hz, T* out) { k->centroid(block.spectrum(1), hz, bins, out); });
+    return stage([=](Block<T>& block, const T* hz, T* out) {
+      k->centroid(block.spectrum(1), hz, bins, out);
+    });
   if (name == "bandwidth") {
     require_positive("p", options.p);
     return stage([=](Block<T>& block, const T* hz, T* out) {
@@ -44,7 +50,8 @@ std::unique_ptr<const Stage<T>> make_shape_stage(const Kernels<T>& kernels, cons
     });
   }
   if (name == "rolloff") {
-    require(options.roll_percent > 0 && options.roll_percent < 1, "roll_percent=", options.roll_percent, " must lie between 0 and 1");
+    require(options.roll_percent > 0 && options.roll_percent < 1,
+            "roll_percent=", options.roll_percent, " must lie between 0 and 1");
     return stage([=](Block<T>& block, const T* hz, T* out) {
       k->rolloff_bin(block.spectrum(1), bins, static_cast<T>(options.roll_percent), out);
       bins_to_hz(hz, out);
@@ -54,10 +61,13 @@ std::unique_ptr<const Stage<T>> make_shape_stage(const Kernels<T>& kernels, cons
     require_positive("amin", options.amin);
     require_positive("power", options.power);
     const T amin = std::max(static_cast<T>(options.amin), std::numeric_limits<T>::min());
-    return stage([=](Block<T>& block, const T*, T* out) { k->flatness(block.spectrum(options.power, true), bins, amin, out); });
+    return stage([=](Block<T>& block, const T*, T* out) {
+      k->flatness(block.spectrum(options.power, true), bins, amin, out);
+    });
   }
   if (name == "entropy")
-    return stage([=](Block<T>& block, const T*, T* out) { k->entropy(block.spectrum(2, true), bins, out); });
+    return stage(
+        [=](Block<T>& block, const T*, T* out) { k->entropy(block.spectrum(2, true), bins, out); });
   if (name == "dominant") {
     return stage([=](Block<T>& block, const T* hz, T* out) {
       // Without a window, the mean is all in the first bin.
@@ -68,7 +78,13 @@ std::unique_ptr<const Stage<T>> make_shape_stage(const Kernels<T>& kernels, cons
   return nullptr;
 }
 
-template std::unique_ptr<const Stage<float>> make_shape_stage(const Kernels<float>&, const std::string&, const std::vector<double>&, const ShapeOptions&);
-template std::unique_ptr<const Stage<double>> make_shape_stage(const Kernels<double>&, const std::string&, const std::vector<double>&, const ShapeOptions&);
+template std::unique_ptr<const Stage<float>> make_shape_stage(const Kernels<float>&,
+                                                              const std::string&,
+                                                              const std::vector<double>&,
+                                                              const ShapeOptions&);
+template std::unique_ptr<const Stage<double>> make_shape_stage(const Kernels<double>&,
+                                                               const std::string&,
+                                                               const std::vector<double>&,
+                                                               const ShapeOptions&);
 
 }  // namespace pv

@@ -15,7 +15,9 @@ struct RowsOf {
   Index stride = 0;  // between rows, or if column-major between columns
   bool column_major = false;
 
-  RowsOf from_row(Index row) const { return {data + row * (column_major ? 1 : stride), stride, column_major}; }
+  RowsOf from_row(Index row) const {
+    return {data + row * (column_major ? 1 : stride), stride, column_major};
+  }
 };
 
 template <class T>
@@ -45,8 +47,10 @@ class Sink {
 
   void write(const T* tile, Index first_frame, Index n_frames) {
     const Index column = first_frame - first_frame_, stride = frames_.stride;
-    if (frames_.column_major) kernels_->tile_to_rows(tile, n_rows_, n_frames, frames_.data + column * stride, stride);
-    else if (frames_.data) kernels_->store_tile(tile, n_rows_, n_frames, frames_.data + column, stride);
+    if (frames_.column_major)
+      kernels_->tile_to_rows(tile, n_rows_, n_frames, frames_.data + column * stride, stride);
+    else if (frames_.data)
+      kernels_->store_tile(tile, n_rows_, n_frames, frames_.data + column, stride);
     if (!sums_) return;
     kernels_->sum_tile(tile, n_rows_, n_frames, sums_, squares_);
     n_summed_ += n_frames - (zero_is_missing_ ? std::count(tile, tile + n_frames, T{}) : 0);
@@ -65,7 +69,8 @@ class Sink {
       T* out = pooled_.from_row(row).data;
       const double centre = mean(row);
       out[0] = static_cast<T>(centre);
-      if (squares_) out[1] = static_cast<T>(std::sqrt(std::max(0.0, average(squares_, row) - centre * centre)));
+      if (squares_)
+        out[1] = static_cast<T>(std::sqrt(std::max(0.0, average(squares_, row) - centre * centre)));
     }
   }
 

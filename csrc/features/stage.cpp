@@ -5,12 +5,13 @@
 namespace pv {
 
 template <class T>
-StageRun<T>::StageRun(const Kernels<T>& kernels, const Stage<T>& stage, const FeatureOptions& options,
-                      Index n_frames, const Sink<T>& sink, Workspace& workspace)
+StageRun<T>::StageRun(const Kernels<T>& kernels, const Stage<T>& stage,
+                      const FeatureOptions& options, Index n_frames, const Sink<T>& sink,
+                      Workspace& workspace)
     : kernels_(kernels),
       stage_(stage),
       floor_(options.floor),
- scale_(options.log_scale),
+      scale_(options.log_scale),
       deferred_(stage.shape.level_groups > 0 && !is_set(floor_.floor_db) && is_set(floor_.top_db)),
       n_frames_(n_frames),
       group_size_(stage.shape.level_rows * kernels.lanes),
@@ -34,7 +35,7 @@ void StageRun<T>::push(Block<T>& block) {
   if (stage_.shape.level_groups == 0) return sink_.write(values, first_frame, n_frames);
   for (Index group = 0; group < stage_.shape.level_groups; ++group) {
     const T loudest = to_levels(kernels_, values + group * group_size_, group_size_, scale_,
-                                  levels_of(first_frame) + group * group_size_);
+                                levels_of(first_frame) + group * group_size_);
     loudest_[group] = std::max(loudest_[group], loudest);
   }
   if (!deferred_) write_levels(first_frame, n_frames);

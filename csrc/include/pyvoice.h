@@ -97,8 +97,10 @@ PV_API void pv_fbank_options_defaults(pv_fbank_options* options, size_t struct_s
 #define pv_fbank_options_init(options) pv_fbank_options_defaults(options, sizeof *(options))
 
 /* NULL options are the defaults. Nothing that they point to is kept. */
-PV_API pv_status pv_stream_create(const pv_stream_options* options, pv_stream** stream, pv_error* error);
-PV_API pv_status pv_fbank_stream_create(const pv_fbank_options* options, pv_stream** stream, pv_error* error);
+PV_API pv_status pv_stream_create(const pv_stream_options* options, pv_stream** stream,
+                                  pv_error* error);
+PV_API pv_status pv_fbank_stream_create(const pv_fbank_options* options, pv_stream** stream,
+                                        pv_error* error);
 /* A stream at the start of a new signal, which shares the tables of `like`. */
 PV_API pv_status pv_stream_create_like(const pv_stream* like, pv_stream** stream, pv_error* error);
 PV_API void pv_stream_destroy(pv_stream* stream);
@@ -114,10 +116,14 @@ PV_API size_t pv_stream_max_frames(const pv_stream* stream, size_t n_samples);
 
 /* Writes the finished frames one after another into `out`, which has room for `max_frames`, and
  * their number to `n_frames`. After a failure no sample has been taken, and `n_frames` is 0. */
-PV_API pv_status pv_stream_process(pv_stream* stream, const float* samples, size_t n_samples, float* out, size_t max_frames, size_t* n_frames);
-PV_API pv_status pv_stream_process_int16(pv_stream* stream, const int16_t* samples, size_t n_samples, float* out, size_t max_frames, size_t* n_frames);
+PV_API pv_status pv_stream_process(pv_stream* stream, const float* samples, size_t n_samples,
+                                   float* out, size_t max_frames, size_t* n_frames);
+PV_API pv_status pv_stream_process_int16(pv_stream* stream, const int16_t* samples,
+                                         size_t n_samples, float* out, size_t max_frames,
+                                         size_t* n_frames);
 /* Ends the signal, and writes the frames that were waiting for later samples. */
-PV_API pv_status pv_stream_flush(pv_stream* stream, float* out, size_t max_frames, size_t* n_frames);
+PV_API pv_status pv_stream_flush(pv_stream* stream, float* out, size_t max_frames,
+                                 size_t* n_frames);
 PV_API pv_status pv_stream_reset(pv_stream* stream);
 /* The mean of each value over the frames so far. `out` has room for `capacity` values. */
 PV_API pv_status pv_stream_means(pv_stream* stream, float* out, size_t capacity);
@@ -143,11 +149,13 @@ typedef struct pv_extractor_options {
 PV_API void pv_extractor_options_defaults(pv_extractor_options* options, size_t struct_size);
 #define pv_extractor_options_init(options) pv_extractor_options_defaults(options, sizeof *(options))
 
-PV_API pv_status pv_extractor_create(const pv_extractor_options* options, pv_extractor** extractor, pv_error* error);
+PV_API pv_status pv_extractor_create(const pv_extractor_options* options, pv_extractor** extractor,
+                                     pv_error* error);
 PV_API void pv_extractor_destroy(pv_extractor* extractor);
 PV_API size_t pv_extractor_n_values(const pv_extractor* extractor);
 /* Allocates its scratch memory. `out` has room for `capacity` values. */
-PV_API pv_status pv_extract(const pv_extractor* extractor, const float* samples, size_t n_samples, float* out, size_t capacity, pv_error* error);
+PV_API pv_status pv_extract(const pv_extractor* extractor, const float* samples, size_t n_samples,
+                            float* out, size_t capacity, pv_error* error);
 
 #ifdef __cplusplus
 }

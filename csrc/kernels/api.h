@@ -22,7 +22,7 @@ constexpr int kMaxFftPasses = 16;
 // Outputs per call of the median along time.
 constexpr Index kMedianRun = 16;
 // Rows of a filterbank that are summed together, for narrow and for wide filters.
-constexpr int kNarrowGroup = 2;
+constexpr int kNarrowGroup = 1;
 constexpr int kWideGroup = 4;
 
 #define PV_FFT_RADICES(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(12) X(15) X(16)
@@ -171,7 +171,8 @@ struct Kernels {
 
   // shape.h
   void (*centroid)(const T* tile, const T* hz, Index n_bins, T* out);
-  void (*bandwidth)(const T* tile, const T* hz, Index n_bins, const T* centroids, T p, bool normalize, T* out);
+  void (*bandwidth)(const T* tile, const T* hz, Index n_bins, const T* centroids, T p,
+                    bool normalize, T* out);
   void (*rolloff_bin)(const T* tile, Index n_bins, T share, T* out);
   void (*flatness)(const T* tile, Index n_bins, T amin, T* out);
   void (*entropy)(const T* tile, Index n_bins, T* out);

@@ -30,7 +30,8 @@ PV_FLATTEN T sum_of_squares(const T* frame, Index n) {
   });
 }
 
-// Values within `threshold` of zero count as positive or, with `three_signs`, as a sign of their own.
+// Values within `threshold` of zero count as positive or, with `three_signs`, as a sign of their
+// own.
 template <class T>
 PV_FLATTEN T count_crossings(const T* frame, Index n, T threshold, bool three_signs) {
   const Vec<T> one = splat(T{1});
@@ -41,7 +42,8 @@ PV_FLATTEN T count_crossings(const T* frame, Index n, T threshold, bool three_si
   }
   return sum_over<T>(n - 1, [=](Index i) {
     const Vec<T> a = load(frame + i), b = load(frame + i + 1);
-    return ((a < -threshold) ^ (b < -threshold)) | ((a > threshold) ^ (b > threshold)) ? one : Vec<T>{};
+    return ((a < -threshold) ^ (b < -threshold)) | ((a > threshold) ^ (b > threshold)) ? one
+                                                                                       : Vec<T>{};
   });
 }
 

@@ -44,18 +44,17 @@ struct MirroredBins {
   Complex<V> low, high;  // bins k, k + 1, ... and half - k, half - k - 1, ...
 };
 
-// The first value of b, then those of a from the last back to the second.
-struct Mirrored {
-  static constexpr int source(int i, int n) { return n - i; }
-};
-
 // Separates the spectra of the even and the odd samples and joins them into the real frame's, or
 // the reverse, one vector of bins after another. The factor of 1/2 is in the window.
 template <bool Inverse, class T>
 class Untangler {
  public:
   PV_INLINE Untangler(const RealFftView<T>& plan, const T* re, const T* im, Index first)
-      : re_(re), im_(im), twiddle_re_(plan.untangle_re), twiddle_im_(plan.untangle_im), half_(plan.fft.size) {
+      : re_(re),
+        im_(im),
+        twiddle_re_(plan.untangle_re),
+        twiddle_im_(plan.untangle_im),
+        half_(plan.fft.size) {
     const Index mirror = first == 0 && !Inverse ? 0 : half_ - first;
     above_ = load(re + mirror, im + mirror);
   }
@@ -65,7 +64,7 @@ class Untangler {
   PV_INLINE MirroredBins<Vec<T>> next(Index k) {
     const Index mirror = half_ - k - kLanes<T>;
     const Complex<Vec<T>> a = load(re_ + k, im_ + k), below = load(re_ + mirror, im_ + mirror);
-    const Complex<Vec<T>> b{shuffle<Mirrored>(below.re, above_.re), -shuffle<Mirrored>(below.im, above_.im)};
+    const Complex<Vec<T>> b{mirror_image(below.re, above_.re), -mirror_image(below.im, above_.im)};
     above_ = below;
     Complex<Vec<T>> twiddle = load(twiddle_re_ + k, twiddle_im_ + k);
     if constexpr (Inverse) twiddle.im = -twiddle.im;

@@ -35,7 +35,9 @@ PV_FLATTEN void bandwidth(const T* tile, const T* hz, Index n_bins, const T* cen
   using V = Vec<T>;
   const V centre = load(centroids), totals = normalize ? totals_or_one(tile, n_bins) : splat(T{1});
   if (p == 2) {
-    const auto spread = [=](V x, Index bin) { return x * ((centre - hz[bin]) * (centre - hz[bin])); };
+    const auto spread = [=](V x, Index bin) {
+      return x * ((centre - hz[bin]) * (centre - hz[bin]));
+    };
     return store(out, sqrt(sum_bins(tile, n_bins, spread) / totals));
   }
   // Distances relative to the largest cannot overflow at a high power.

@@ -59,6 +59,25 @@ PV_INLINE V reverse(V values) {
   return shuffle<Reversed>(values, values);
 }
 
+struct FirstReplaced {
+  static constexpr int source(int i, int n) { return i == 0 ? n : i; }
+};
+
+template <bool KeepFirst>
+struct Mirrored {
+  static constexpr int source(int i, int n) { return KeepFirst && i == 0 ? 0 : n - i; }
+};
+
+// The first value of `above`, then those of `below` from the last back to the second.
+template <class V>
+PV_INLINE V mirror_image(V below, V above) {
+  if constexpr (kVectorBytes == 64 || kLanes<Scalar<V>> == 2)
+    return shuffle<Mirrored<false>>(below, above);
+  // Elsewhere no one instruction does it, and the compiler's own choice takes up to six.
+  const V joined = pinned(shuffle<FirstReplaced>(below, above));
+  return shuffle<Mirrored<true>>(joined, joined);
+}
+
 template <int Distance>
 struct Swapped {
   static constexpr int source(int i, int) { return i ^ Distance; }

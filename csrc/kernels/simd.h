@@ -106,9 +106,15 @@ template <class T, class S>
 PV_INLINE Vec<T> load_as(const S* from) {
   using Source = VectorOf<S, kLanes<T>>;
   const typename Source::type values = *reinterpret_cast<const typename Source::unaligned*>(from);
+#if defined(PV_X86)
+  // GCC would widen the values in pieces.
+  if constexpr (kIsFloat<S> && !kIsFloat<T>) {
 #if defined(PV_ISA_AVX512) || defined(PV_ISA_AVX2)
-  // GCC would widen the two halves separately.
-  if constexpr (kIsFloat<S> && !kIsFloat<T>) return PV_X86(cvtps_pd)(values);
+    return PV_X86(cvtps_pd)(values);
+#else
+    return _mm_cvtps_pd(_mm_castsi128_ps(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from))));
+#endif
+  }
 #endif
   return __builtin_convertvector(values, Vec<T>);
 }

@@ -2,15 +2,15 @@
 // its code would be shared with baseline objects.
 #include "kernels/contrast.h"
 #include "kernels/filterbank.h"
+#include "kernels/frames.h"
 #include "kernels/levels.h"
 #include "kernels/mask.h"
 #include "kernels/median.h"
 #include "kernels/peaks.h"
 #include "kernels/real_fft.h"
 #include "kernels/samples.h"
-#include "kernels/tile.h"
-#include "kernels/frames.h"
 #include "kernels/shape.h"
+#include "kernels/tile.h"
 #include "kernels/yin.h"
 
 #define PV_QUOTE(name) #name

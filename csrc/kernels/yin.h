@@ -47,7 +47,8 @@ struct Trough {
 // at an end of the range. The period is the first trough under the threshold, or else the lowest
 // point. The rows just outside the range are overwritten.
 template <class T>
-PV_FLATTEN void find_periods(T* lags, const T* heads, const T* tails, const PeriodSearch& search, T* out) {
+PV_FLATTEN void find_periods(T* lags, const T* heads, const T* tails, const PeriodSearch& search,
+                             T* out) {
   using V = Vec<T>;
   constexpr int L = kLanes<T>;
   normalized_difference(lags, heads, tails, search);

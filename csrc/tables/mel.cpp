@@ -14,12 +14,15 @@ const double kLogPerMel = std::log(6.4) / 27;
 // The sides are straight on the scale that `warp` maps Hz to.
 template <class Warp>
 BandedRow triangle(const double* corners, double bin_hz, Index n_bins, const Warp& warp) {
-  const auto bin_at = [=](double hz) { return static_cast<Index>(std::min<double>(hz / bin_hz + 1, n_bins)); };
+  const auto bin_at = [=](double hz) {
+    return static_cast<Index>(std::min<double>(hz / bin_hz + 1, n_bins));
+  };
   const double left = warp(corners[0]), peak = warp(corners[1]), right = warp(corners[2]);
   BandedRow row{bin_at(corners[0]), {}};
   for (Index bin = row.begin; bin < bin_at(corners[2]); ++bin) {
     const double place = warp(bin * bin_hz);
-    const double weight = std::min((place - left) / (peak - left), (right - place) / (right - peak));
+    const double weight =
+        std::min((place - left) / (peak - left), (right - place) / (right - peak));
     row.weights.push_back(std::max(0.0, weight));
   }
   return row;
@@ -59,8 +62,8 @@ Matrix mel_filters(double sr, Index n_fft, const MelOptions& options) {
   Matrix filters{n_fft / 2 + 1, {}};
   for (Index i = 0; i < options.n_mels; ++i) {
     BandedRow row = triangle(&corners[i], sr / n_fft, filters.columns, [&](double hz) {
- return options.straight_in_mels ? hz_to_mel(hz, options.htk) : hz;
- });
+      return options.straight_in_mels ? hz_to_mel(hz, options.htk) : hz;
+    });
     if (options.slaney_norm) {
       for (double& weight : row.weights) weight *= 2 / (corners[i + 2] - corners[i]);
     } else {

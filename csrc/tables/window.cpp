@@ -14,9 +14,10 @@ std::vector<std::complex<double>> phasors(double step, Index first, Index n) {
   for (Index start = 0; start < n; start += run) {
     const std::complex<double> coarse = std::polar(1.0, step * (first + start));
     for (Index k = 0; k < std::min(run, n - start); ++k) {
- // Written out, since the operator checks for NaN and so is not vectorised.
- values[start + k] = {coarse.real() * fine[k].real() - coarse.imag() * fine[k].imag(), coarse.real() * fine[k].imag() + coarse.imag() * fine[k].real()};
-}
+      // Written out, since the operator checks for NaN and so is not vectorised.
+      values[start + k] = {coarse.real() * fine[k].real() - coarse.imag() * fine[k].imag(),
+                           coarse.real() * fine[k].imag() + coarse.imag() * fine[k].real()};
+    }
   }
   return values;
 }

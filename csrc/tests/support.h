@@ -12,10 +12,14 @@
 #include "pyvoice.h"
 
 #define CHECK(condition) \
-  ((condition) ? void() : (std::printf("%s:%d: failed: %s\n", __FILE__, __LINE__, #condition), std::exit(1)))
+  ((condition)           \
+       ? void()          \
+       : (std::printf("%s:%d: failed: %s\n", __FILE__, __LINE__, #condition), std::exit(1)))
 
 constexpr double kPi = 3.141592653589793;
-constexpr const char* kEveryFamily = "power,mel,log_mel,mfcc,chroma,contrast,pitch,rms,zcr,centroid,bandwidth,rolloff,flatness,entropy";
+constexpr const char* kEveryFamily =
+    "power,mel,log_mel,mfcc,chroma,contrast,pitch,rms,zcr,centroid,bandwidth,rolloff,flatness,"
+    "entropy";
 
 using Samples = std::vector<float>;
 using StreamPtr = std::unique_ptr<pv_stream, decltype(&pv_stream_destroy)>;
@@ -59,7 +63,8 @@ inline ExtractorPtr open_extractor(const pv_extractor_options* options = nullptr
 
 inline Samples extract(const pv_extractor* extractor, const Samples& samples) {
   Samples values(pv_extractor_n_values(extractor));
-  CHECK(pv_extract(extractor, samples.data(), samples.size(), values.data(), values.size(), nullptr) == PV_OK);
+  CHECK(pv_extract(extractor, samples.data(), samples.size(), values.data(), values.size(),
+                   nullptr) == PV_OK);
   return values;
 }
 
@@ -76,8 +81,9 @@ Samples run_stream(pv_stream* stream, const Samples& samples, NextSize next_size
     const Samples chunk(samples.begin() + taken, samples.begin() + taken + n);
     std::size_t room = pv_stream_max_frames(stream, n), n_frames;
     Samples out(room * n_values);
-    CHECK((done ? pv_stream_flush(stream, out.data(), room, &n_frames)
-                : pv_stream_process(stream, chunk.data(), n, out.data(), room, &n_frames)) == PV_OK);
+    CHECK((done
+               ? pv_stream_flush(stream, out.data(), room, &n_frames)
+               : pv_stream_process(stream, chunk.data(), n, out.data(), room, &n_frames)) == PV_OK);
     frames.insert(frames.end(), out.begin(), out.begin() + n_frames * n_values);
     taken += n;
   }

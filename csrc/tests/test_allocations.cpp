@@ -9,14 +9,17 @@ static long n_allocations = 0;
 void* operator new(std::size_t size, std::align_val_t alignment) {
   ++n_allocations;
   void* block = nullptr;
-  if (posix_memalign(&block, static_cast<std::size_t>(alignment), size ? size : 1) != 0) throw std::bad_alloc();
+  if (posix_memalign(&block, static_cast<std::size_t>(alignment), size ? size : 1) != 0)
+    throw std::bad_alloc();
   return block;
 }
 void* operator new(std::size_t size) { return operator new(size, std::align_val_t{16}); }
 __attribute__((noinline)) void operator delete(void* block) noexcept { std::free(block); }
 void operator delete(void* block, std::size_t) noexcept { operator delete(block); }
 void operator delete(void* block, std::align_val_t) noexcept { operator delete(block); }
-void operator delete(void* block, std::size_t, std::align_val_t) noexcept { operator delete(block); }
+void operator delete(void* block, std::size_t, std::align_val_t) noexcept {
+  operator delete(block);
+}
 #pragma GCC visibility pop
 
 static void never_allocates(pv_stream* stream) {
@@ -30,11 +33,13 @@ static void never_allocates(pv_stream* stream) {
   for (int signal = 0; signal < 2; ++signal) {
     for (const std::size_t n : {0, 1, 160, 160, 9000, 7, 9000}) {
       CHECK(pv_stream_process(stream, samples.data(), n, out.data(), room, &n_frames) == PV_OK);
-      CHECK(pv_stream_process_int16(stream, integers.data(), n, out.data(), room, &n_frames) == PV_OK);
+      CHECK(pv_stream_process_int16(stream, integers.data(), n, out.data(), room, &n_frames) ==
+            PV_OK);
       total += n_frames;
     }
     CHECK(pv_stream_process(stream, bad.data(), 10, out.data(), room, &n_frames) == PV_BAD_SAMPLE);
-    CHECK(pv_stream_process(stream, samples.data(), 9000, out.data(), 0, &n_frames) == PV_OUTPUT_TOO_SMALL);
+    CHECK(pv_stream_process(stream, samples.data(), 9000, out.data(), 0, &n_frames) ==
+          PV_OUTPUT_TOO_SMALL);
     CHECK(pv_stream_means(stream, out.data(), out.size()) == PV_OK);
     CHECK(pv_stream_flush(stream, out.data(), room, &n_frames) == PV_OK);
     CHECK(pv_stream_reset(stream) == PV_OK);

@@ -39,10 +39,13 @@ static void a_failure_takes_no_input() {
   CHECK(pv_stream_process(stream, samples.data(), 1, out.data(), 11, &n_frames) == PV_FLUSHED);
   CHECK(pv_stream_reset(stream) == PV_OK);
   CHECK(pv_stream_process(stream, bad.data(), 1600, out.data(), 11, &n_frames) == PV_BAD_SAMPLE);
-  CHECK(pv_stream_process(stream, samples.data(), 1600, out.data(), 8, &n_frames) == PV_OUTPUT_TOO_SMALL);
+  CHECK(pv_stream_process(stream, samples.data(), 1600, out.data(), 8, &n_frames) ==
+        PV_OUTPUT_TOO_SMALL);
   CHECK(pv_stream_process(stream, nullptr, 1600, out.data(), 11, &n_frames) == PV_BAD_ARGUMENT);
-  CHECK(pv_stream_process(stream, samples.data(), SIZE_MAX, out.data(), 11, &n_frames) == PV_BAD_ARGUMENT);
-  CHECK(pv_stream_process(nullptr, samples.data(), 1, out.data(), 11, &n_frames) == PV_BAD_ARGUMENT);
+  CHECK(pv_stream_process(stream, samples.data(), SIZE_MAX, out.data(), 11, &n_frames) ==
+        PV_BAD_ARGUMENT);
+  CHECK(pv_stream_process(nullptr, samples.data(), 1, out.data(), 11, &n_frames) ==
+        PV_BAD_ARGUMENT);
   CHECK(n_frames == 0);
   CHECK(pv_stream_process(stream, samples.data(), 1600, out.data(), 11, &n_frames) == PV_OK);
   CHECK(pv_stream_flush(stream, &out[n_frames * 40], 2, &n_flushed) == PV_OK);
@@ -61,11 +64,13 @@ static void the_extractor_checks_its_input() {
   Samples samples = vowel(3000), out(193);
   pv_error error;
   CHECK(pv_extractor_n_values(extractor.get()) == 193);
-  CHECK(pv_extract(extractor.get(), samples.data(), 3000, out.data(), 192, &error) == PV_OUTPUT_TOO_SMALL);
+  CHECK(pv_extract(extractor.get(), samples.data(), 3000, out.data(), 192, &error) ==
+        PV_OUTPUT_TOO_SMALL);
   CHECK(pv_extract(extractor.get(), samples.data(), 0, out.data(), 193, &error) == PV_BAD_ARGUMENT);
   CHECK(pv_extract(nullptr, samples.data(), 3000, out.data(), 193, &error) == PV_BAD_ARGUMENT);
   samples[12] = INFINITY;
-  CHECK(pv_extract(extractor.get(), samples.data(), 3000, out.data(), 193, &error) == PV_BAD_SAMPLE);
+  CHECK(pv_extract(extractor.get(), samples.data(), 3000, out.data(), 193, &error) ==
+        PV_BAD_SAMPLE);
   CHECK(std::strstr(error.message, "sample 12 is inf"));
 }
 

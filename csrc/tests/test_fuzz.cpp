@@ -10,26 +10,36 @@ static std::mt19937 bits;
 static int below(int n) { return static_cast<int>(bits() % n); }
 
 template <class T>
-static T one_of(std::initializer_list<T> choices) { return choices.begin()[below(static_cast<int>(choices.size()))]; }
+static T one_of(std::initializer_list<T> choices) {
+  return choices.begin()[below(static_cast<int>(choices.size()))];
+}
 
 // Mostly `usual`, and now and then something that no caller should pass.
-static int32_t maybe_wild(int usual) { return below(40) ? usual : one_of({0, -1, 1, 2, 3, INT32_MAX, INT32_MIN}); }
+static int32_t maybe_wild(int usual) {
+  return below(40) ? usual : one_of({0, -1, 1, 2, 3, INT32_MAX, INT32_MIN});
+}
 static double maybe_wild(double usual) {
-  return below(40) ? usual : one_of<double>({0, -1, 1e-300, 1e-3, 1e9, 1e300, -1e300, NAN, INFINITY, -INFINITY});
+  return below(40)
+             ? usual
+             : one_of<double>({0, -1, 1e-300, 1e-3, 1e9, 1e300, -1e300, NAN, INFINITY, -INFINITY});
 }
 
 static std::string some_families(bool with_tonnetz) {
   std::string list = with_tonnetz && below(2) ? "tonnetz" : "";
-  for (const char* name : {"power", "mel", "log_mel", "mfcc", "chroma", "contrast", "pitch", "rms", "zcr", "centroid", "bandwidth", "rolloff", "flatness", "entropy"})
+  for (const char* name : {"power", "mel", "log_mel", "mfcc", "chroma", "contrast", "pitch", "rms",
+                           "zcr", "centroid", "bandwidth", "rolloff", "flatness", "entropy"})
     if (below(4) == 0) list += std::string(",") + name;
   return list;
 }
 
 static double some_rate() { return maybe_wild(one_of<double>({8000, 16000, 22050, 48000})); }
-static int some_fft_size() { return maybe_wild(below(2) ? 2 + below(700) : one_of({256, 400, 512, 1024})); }
+static int some_fft_size() {
+  return maybe_wild(below(2) ? 2 + below(700) : one_of({256, 400, 512, 1024}));
+}
 
 static bool all_finite(const Samples& values) {
-  return std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); });
+  return std::all_of(values.begin(), values.end(),
+                     [](float value) { return std::isfinite(value); });
 }
 
 static bool accepted(pv_status status, const pv_error& error) {
@@ -40,7 +50,8 @@ static bool accepted(pv_status status, const pv_error& error) {
 static bool try_stream(pv_status status, pv_stream* stream, const pv_error& error) {
   if (!accepted(status, error)) return false;
   const std::size_t longest = pv_stream_max_frames(stream, 1000) > 50 ? 500 : 12000;
-  const Samples samples = vowel(below(4) ? below(longest) : below(20)), whole = run_stream(stream, samples);
+  const Samples samples = vowel(below(4) ? below(longest) : below(20)),
+                whole = run_stream(stream, samples);
   const int most = one_of({2, 50, 700, 9000});
   CHECK(all_finite(whole));
   CHECK(run_stream(stream, samples, [=] { return below(most); }) == whole);
@@ -62,7 +73,8 @@ static bool fuzz_stream() {
   o.n_mfcc = maybe_wild(1 + below(13));
   o.n_chroma = maybe_wild(1 + below(30));
   o.n_bands = maybe_wild(1 + below(5));
-  for (double* value : {&o.fmin, &o.fmax, &o.pitch_fmin, &o.pitch_fmax, &o.floor_db, &o.tuning}) *value = maybe_wild(*value);
+  for (double* value : {&o.fmin, &o.fmax, &o.pitch_fmin, &o.pitch_fmax, &o.floor_db, &o.tuning})
+    *value = maybe_wild(*value);
   pv_stream* stream;
   pv_error error;
   const pv_status status = pv_stream_create(&o, &stream, &error);
@@ -78,9 +90,12 @@ static bool fuzz_fbank() {
   o.frame_shift_ms = 1 + below(40);
   o.dither = below(8) == 0;
   o.window_type = one_of({"povey", "hamming", "sine", "blackman", "rectangular", "hann", "?"});
-  for (int32_t* flag : {&o.scale_to_int16, &o.remove_dc_offset, &o.round_to_power_of_two, &o.snip_edges, &o.use_energy, &o.raw_energy, &o.htk_compat, &o.use_log_fbank, &o.use_power})
+  for (int32_t* flag :
+       {&o.scale_to_int16, &o.remove_dc_offset, &o.round_to_power_of_two, &o.snip_edges,
+        &o.use_energy, &o.raw_energy, &o.htk_compat, &o.use_log_fbank, &o.use_power})
     *flag = below(2);
-  for (double* value : {&o.frame_length_ms, &o.frame_shift_ms, &o.dither, &o.preemph_coeff, &o.blackman_coeff, &o.energy_floor, &o.low_freq, &o.high_freq})
+  for (double* value : {&o.frame_length_ms, &o.frame_shift_ms, &o.dither, &o.preemph_coeff,
+                        &o.blackman_coeff, &o.energy_floor, &o.low_freq, &o.high_freq})
     *value = maybe_wild(*value);
   pv_stream* stream;
   pv_error error;

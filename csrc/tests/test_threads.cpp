@@ -42,7 +42,8 @@ static void a_shared_stream_is_busy_and_loses_nothing() {
   on_threads(2, [&](int) {
     Samples out(100 * 40);
     for (std::size_t n_frames; n_busy == 0 && n_chunks < 100000; total_frames += n_frames) {
-      const pv_status status = pv_stream_process(stream.get(), chunk.data(), 16000, out.data(), 100, &n_frames);
+      const pv_status status =
+          pv_stream_process(stream.get(), chunk.data(), 16000, out.data(), 100, &n_frames);
       CHECK(status == PV_OK || status == PV_BUSY);
       ++(status == PV_OK ? n_chunks : n_busy);
     }

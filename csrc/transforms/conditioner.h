@@ -44,7 +44,8 @@ class Conditioner {
       frame = noisy;
     }
     const T coef = static_cast<T>(options_.preemphasis);
-    double sum = options_.energy_gain * kernels_.condition_frame(frame, length_, offset, coef, scratch);
+    double sum =
+        options_.energy_gain * kernels_.condition_frame(frame, length_, offset, coef, scratch);
     if (!has_energy()) return 0;
     if (options_.energy == Conditioning::Energy::windowed) {
       kernels_.multiply(scratch, window_.data(), length_, measured);
@@ -56,7 +57,9 @@ class Conditioner {
 
  private:
   // It depends on the frame's number alone, so that a stream gets the same.
-  const T* noise_for(Index frame_number) const { return &noise_[frame_number * 0x9e3779b97f4a7c15u >> (64 - kNoiseBits)]; }
+  const T* noise_for(Index frame_number) const {
+    return &noise_[frame_number * 0x9e3779b97f4a7c15u >> (64 - kNoiseBits)];
+  }
 
   static constexpr int kNoiseBits = 17;
   static constexpr Index kNoiseStarts = Index{1} << kNoiseBits;

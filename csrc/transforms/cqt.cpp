@@ -86,7 +86,8 @@ void Cqt<T>::run_octave(const Octave<T>& octave, const T* samples, Index n, Inde
   const OctaveFilters<T>& filters = *octave.filters;
   const RealFft<T>& fft = octave.fft->fft;
   const Index size = filters.n_fft;
-  const Framing framing{size, options_.hop_length >> octave.halvings, size / 2, size / 2, pad_mode_};
+  const Framing framing{size, options_.hop_length >> octave.halvings, size / 2, size / 2,
+                        pad_mode_};
 
   const Index lanes = kernels_.lanes, n_filters = length_of(filters.bands);
   const Index n_bins = filters.support.end - filters.support.begin, stride = row_stride(n_bins);

@@ -20,7 +20,9 @@ class Fft {
   // Starts with two planes that the caller may use as input and output.
   T* take_scratch(Workspace& workspace) const;
   // The same within scratch_size() values that start as zeros.
-  Index scratch_size() const { return kSlack + 2 * (view_.plane_size + kernels_.lanes * view_.smooth.rows); }
+  Index scratch_size() const {
+    return kSlack + 2 * (view_.plane_size + kernels_.lanes * view_.smooth.rows);
+  }
   static T* scratch_in(T* zeros) { return zeros + kSlack; }
 
   // Planes need slack. Exchanging real and imaginary planes gives the unscaled inverse.

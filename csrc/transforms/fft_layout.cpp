@@ -56,7 +56,8 @@ FftLayout smooth_layout(Index size, Index lanes, PassChooser& chooser) {
     if (cost < best.cost) best = {size, columns, {}, cost};
   }
   // The first pass also loads the input, so there is one even for a single row.
-  for (Index rows = best.size / best.columns; rows > 1 || best.radices.empty(); rows /= best.radices.back())
+  for (Index rows = best.size / best.columns; rows > 1 || best.radices.empty();
+       rows /= best.radices.back())
     best.radices.push_back(chooser.best(std::max<Index>(rows, 1)).first_radix);
   return best;
 }

@@ -27,15 +27,21 @@ Framing Framing::of(const StftOptions& options) {
   require_between("hop_length", options.hop_length, 1, kMaxHop);
   require_finite("preemphasis", options.preemphasis);
   const Index half = options.center ? options.n_fft / 2 : 0;
-  const auto [length, lead, trail] = options.placement.value_or(Placement{options.n_fft, half, half});
-  return {length, options.hop_length, lead, trail, parse_pad_mode(options.pad_mode), options.preemphasis,
+  const auto [length, lead, trail] =
+      options.placement.value_or(Placement{options.n_fft, half, half});
+  return {length,
+          options.hop_length,
+          lead,
+          trail,
+          parse_pad_mode(options.pad_mode),
+          options.preemphasis,
           options.placement.has_value()};
 }
 
 Index Framing::count(Index n_samples) const {
   const Index n_frames = count_or_zero(n_samples);
-  require(n_frames > 0 || may_be_empty, "the audio has ", n_samples, " samples, fewer than one frame of ",
-          length, "; use center=True or a shorter frame");
+  require(n_frames > 0 || may_be_empty, "the audio has ", n_samples,
+          " samples, fewer than one frame of ", length, "; use center=True or a shorter frame");
   return n_frames;
 }
 

@@ -54,7 +54,10 @@ class FrameReader {
  public:
   // `staging` holds the frame's length and slack.
   FrameReader(const Kernels<T>& kernels, const Framing& framing, T* staging)
-      : kernels_(kernels), framing_(framing), frames_ahead_(framing.hop <= 256 ? 16 : 2), staged_(staging) {
+      : kernels_(kernels),
+        framing_(framing),
+        frames_ahead_(framing.hop <= 256 ? 16 : 2),
+        staged_(staging) {
     std::fill_n(staged_ + framing.length, kSlack, T{});
   }
   FrameReader(const Kernels<T>& kernels, const Framing& framing, Workspace& workspace)

@@ -11,11 +11,14 @@ template <class T>
 class LocalFitPlan final : public Plan {
  public:
   LocalFitPlan(const KernelSet& set, const std::vector<double>& matrix)
-      : kernels_(kernels_for<T>(set)), width_(std::lrint(std::sqrt(matrix.size()))), matrix_(matrix.begin(), matrix.end()) {}
+      : kernels_(kernels_for<T>(set)),
+        width_(std::lrint(std::sqrt(matrix.size()))),
+        matrix_(matrix.begin(), matrix.end()) {}
 
   Index rows() const override { return 1; }
   Index columns(Index n) const override {
-    require(n >= width_, "width=", width_, " exceeds the ", n, " frames of the data; lower it or use mode='nearest'");
+    require(n >= width_, "width=", width_, " exceeds the ", n,
+            " frames of the data; lower it or use mode='nearest'");
     return n;
   }
   Index bytes() const override { return bytes_of(matrix_); }

@@ -14,8 +14,10 @@ Masks::Masks(const SeparationOptions& options) {
   // Without margins the two masks sum to one, so a bin that neither claims is split evenly.
   const bool split = options.harmonic_margin == 1 && options.percussive_margin == 1;
   const double undecided = split && options.power != kInf ? 0.5 : 0;
-  if (options.harmonic) parts_.push_back({false, {options.power, options.harmonic_margin, undecided}});
-  if (options.percussive) parts_.push_back({true, {options.power, options.percussive_margin, undecided}});
+  if (options.harmonic)
+    parts_.push_back({false, {options.power, options.harmonic_margin, undecided}});
+  if (options.percussive)
+    parts_.push_back({true, {options.power, options.percussive_margin, undecided}});
 }
 
 namespace {
@@ -40,11 +42,14 @@ class MaskPlan final : public Plan {
     Medians<T> medians(kernels_, options_, bins_, in.columns, workspace);
     for (Index channel = 0; channel < in.channels; ++channel) {
       medians.run(
-          [&](Index frame, T* row) { std::copy_n(in.channel<const T>(channel) + frame * bins_, bins_, row); },
+          [&](Index frame, T* row) {
+            std::copy_n(in.channel<const T>(channel) + frame * bins_, bins_, row);
+          },
           [](T*, Index, Index) {},
           [&](Index frame, const T* along_time, const T* along_frequency) {
             for (Index part = 0; part < masks_.count(); ++part) {
-              masks_.apply(kernels_, part, along_time, along_frequency, ones, ones, bins_, mask, mask);
+              masks_.apply(kernels_, part, along_time, along_frequency, ones, ones, bins_, mask,
+                           mask);
               std::copy_n(mask, bins_, out.channel<T>(channel) + frame * rows() + part * bins_);
             }
           });

@@ -20,7 +20,8 @@ class Masks {
   void apply(const Kernels<T>& kernels, Index part, const T* along_time, const T* along_frequency,
              const T* re, const T* im, Index n, T* out_re, T* out_im) const {
     if (parts_[part].percussive) std::swap(along_time, along_frequency);
-    kernels.apply_soft_mask(parts_[part].mask, along_time, along_frequency, re, im, n, out_re, out_im);
+    kernels.apply_soft_mask(parts_[part].mask, along_time, along_frequency, re, im, n, out_re,
+                            out_im);
   }
 
  private:
@@ -50,7 +51,8 @@ class RowRing {
 template <class T>
 class Medians {
  public:
-  Medians(const Kernels<T>& kernels, const SeparationOptions& options, Index bins, Index n_frames, Workspace& workspace)
+  Medians(const Kernels<T>& kernels, const SeparationOptions& options, Index bins, Index n_frames,
+          Workspace& workspace)
       : kernels_(kernels),
         workspace_(workspace),
         n_frames_(n_frames),
@@ -63,7 +65,8 @@ class Medians {
         along_time_(workspace.take<T>(kMedianRun * stride_)),
         along_frequency_(workspace.take<T>(kernels.lanes * stride_)),
         tile_(workspace.take<T>((stride_ + frequency_width_) * kernels.lanes)),
-        scratch_(workspace.take<T>((std::max(time_width_, frequency_width_) + 1) * kernels.lanes)) {}
+        scratch_(workspace.take<T>((std::max(time_width_, frequency_width_) + 1) * kernels.lanes)) {
+  }
 
   // The most frames that are filled but not yet consumed.
   Index frames_in_flight() const { return kMedianRun + (time_width_ - 1) / 2; }
@@ -73,7 +76,8 @@ class Medians {
   template <class Fill, class Observe, class Consume>
   void run(const Fill& fill, const Observe& observe, const Consume& consume) {
     for (Index first = 0, filled = 0; first < n_frames_; first += kMedianRun) {
-      for (; filled < std::min(first + frames_in_flight(), n_frames_); ++filled) fill(filled, magnitudes_[filled]);
+      for (; filled < std::min(first + frames_in_flight(), n_frames_); ++filled)
+        fill(filled, magnitudes_[filled]);
       median_along_time(first);
       const Index end = std::min(first + kMedianRun, n_frames_);
       for (Index start = first; start < end; start += kernels_.lanes) {
@@ -83,7 +87,8 @@ class Medians {
         observe(spectrum, start, count);
         median_along_frequency(spectrum);
         for (Index i = 0; i < count; ++i)
-          consume(start + i, along_time_ + (start - first + i) * stride_, along_frequency_ + i * stride_);
+          consume(start + i, along_time_ + (start - first + i) * stride_,
+                  along_frequency_ + i * stride_);
       }
       workspace_.progress(kMedianRun * bins_ * (time_width_ + frequency_width_));
     }
@@ -92,14 +97,16 @@ class Medians {
  private:
   void median_along_time(Index first) {
     for (Index i = 0; i < kMedianRun + time_width_ - 1; ++i)
-      neighbours_[i] = magnitudes_[fold_index(first + i - time_width_ / 2, n_frames_, PadMode::symmetric)];
+      neighbours_[i] =
+          magnitudes_[fold_index(first + i - time_width_ / 2, n_frames_, PadMode::symmetric)];
     kernels_.median_across_rows(neighbours_, bins_, time_width_, along_time_, stride_, scratch_);
   }
 
   void median_along_frequency(T* spectrum) {
     const Index lanes = kernels_.lanes;
     const auto mirror = [&](Index bin) {
-      std::copy_n(spectrum + fold_index(bin, bins_, PadMode::symmetric) * lanes, lanes, spectrum + bin * lanes);
+      std::copy_n(spectrum + fold_index(bin, bins_, PadMode::symmetric) * lanes, lanes,
+                  spectrum + bin * lanes);
     };
     for (Index i = 0; i < frequency_width_ / 2; ++i) mirror(-1 - i), mirror(bins_ + i);
     kernels_.median_down_tile(tile_, bins_, frequency_width_, along_frequency_, stride_, scratch_);

@@ -7,7 +7,8 @@ namespace pv {
 PeakSearch peak_search(const SpectrumOptions& spectrum, const TuningOptions& options,
                        Index n_bins) {
   require_non_negative("threshold", options.threshold);
-  require(options.fmin < options.fmax, "fmin=", options.fmin, " Hz must be below fmax=", options.fmax, " Hz");
+  require(options.fmin < options.fmax, "fmin=", options.fmin,
+          " Hz must be below fmax=", options.fmax, " Hz");
   const double step = hz_per_bin(spectrum.sr, spectrum.stft.n_fft);
   const auto first_bin_from = [=](double hz) {
     Index bin = std::lrint(std::clamp<double>(hz / step - 1, 1, n_bins));
@@ -26,7 +27,8 @@ template <class T>
 class PeakPlan final : public Plan {
  public:
   PeakPlan(const KernelSet& set, const SpectrumOptions& spectrum, const TuningOptions& options)
-      : kernels_(kernels_for<T>(set)), source_(set, spectrum, SpectrumKind{}),
+      : kernels_(kernels_for<T>(set)),
+        source_(set, spectrum, SpectrumKind{}),
         search_(peak_search(spectrum, options, source_.bins())) {}
 
   Index input_rows() const override { return source_.input_rows(); }
@@ -61,7 +63,8 @@ class PeakPlan final : public Plan {
 
 }  // namespace
 
-PlanPtr make_peaks(const Target& target, const SpectrumOptions& spectrum, const TuningOptions& options) {
+PlanPtr make_peaks(const Target& target, const SpectrumOptions& spectrum,
+                   const TuningOptions& options) {
   return make_plan<PeakPlan>(target, spectrum, options);
 }
 

@@ -22,7 +22,8 @@ class PeakFinder {
   // those of the tile's square roots.
   Index find(T* tile, Index n_frames, bool squared, T* heights) {
     if (search_.begin == search_.end) return 0;
-    return kernels_.find_peaks(tile, n_frames, search_, squared, positions, heights, frequencies, scratch_);
+    return kernels_.find_peaks(tile, n_frames, search_, squared, positions, heights, frequencies,
+                               scratch_);
   }
 
   const Index capacity;

@@ -5,7 +5,8 @@
 namespace pv {
 
 template <class T>
-Separation<T>::Separation(const KernelSet& set, const StftOptions& stft, const SeparationOptions& options, bool precise)
+Separation<T>::Separation(const KernelSet& set, const StftOptions& stft,
+                          const SeparationOptions& options, bool precise)
     : kernels_(kernels_for<T>(set)),
       options_(options),
       masks_(options),
@@ -15,7 +16,8 @@ Separation<T>::Separation(const KernelSet& set, const StftOptions& stft, const S
 }
 
 template <class T>
-void Separation<T>::run(const T* samples, Index n, T* out, Workspace& workspace, const Observer& observer) const {
+void Separation<T>::run(const T* samples, Index n, T* out, Workspace& workspace,
+                        const Observer& observer) const {
   const Workspace::Scope scope(workspace);
   const Framing& framing = analysis_.framing();
   const Index n_frames = framing.count(n), bins = analysis_.bins(), stride = row_stride(bins);
@@ -27,18 +29,21 @@ void Separation<T>::run(const T* samples, Index n, T* out, Workspace& workspace,
   const RealFft<T>& inverse = own_inverse_ ? *own_inverse_ : *analysis_.native_fft();
   std::optional<OverlapAdder<T>> adders[2];
   for (Index part = 0; part < parts(); ++part)
-    adders[part].emplace(kernels_, framing, inverse, synthesis_, n_frames, out + part * n, n, workspace);
+    adders[part].emplace(kernels_, framing, inverse, synthesis_, n_frames, out + part * n, n,
+                         workspace);
 
   medians.run(
       [&](Index frame, T* magnitudes) {
-        analysis_.split(reader.read(samples, n, framing.start(frame)), spectra[frame], spectra[frame] + stride, magnitudes, scratch);
+        analysis_.split(reader.read(samples, n, framing.start(frame)), spectra[frame],
+                        spectra[frame] + stride, magnitudes, scratch);
       },
       [&](T* tile, Index first, Index count) {
         if (observer) observer(tile, first, count);
       },
       [&](Index frame, const T* along_time, const T* along_frequency) {
         for (Index part = 0; part < parts(); ++part) {
-          masks_.apply(kernels_, part, along_time, along_frequency, spectra[frame], spectra[frame] + stride, bins, masked, masked + stride);
+          masks_.apply(kernels_, part, along_time, along_frequency, spectra[frame],
+                       spectra[frame] + stride, bins, masked, masked + stride);
           adders[part]->add(masked, masked + stride);
         }
       });
@@ -72,7 +77,8 @@ class SeparationPlan final : public Plan {
 
 }  // namespace
 
-PlanPtr make_separation(const Target& target, const StftOptions& stft, const SeparationOptions& options) {
+PlanPtr make_separation(const Target& target, const StftOptions& stft,
+                        const SeparationOptions& options) {
   return make_plan<SeparationPlan>(target, stft, options);
 }
 

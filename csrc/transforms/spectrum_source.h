@@ -21,13 +21,15 @@ template <class T>
 class SpectrumSource {
  public:
   // Without a kind, a signal's frames come with no spectra.
-  SpectrumSource(const KernelSet& set, const SpectrumOptions& options, std::optional<SpectrumKind> kind)
+  SpectrumSource(const KernelSet& set, const SpectrumOptions& options,
+                 std::optional<SpectrumKind> kind)
       : kernels_(kernels_for<T>(set)), bins_(options.given_rows) {
     require_rate(options.sr);
     if (bins_ > 0) return;
     framing_ = Framing::of(options.stft);
     if (kind) bins_ = stft_.emplace(set, options.stft, *kind).bins();
-    if (options.stft.conditioning) bins_ += conditioner_.emplace(kernels_, options.stft).has_energy();
+    if (options.stft.conditioning)
+      bins_ += conditioner_.emplace(kernels_, options.stft).has_energy();
   }
 
   Index bins() const { return bins_; }
@@ -36,8 +38,12 @@ class SpectrumSource {
   bool squared() const { return power() == 2; }
   const Framing& framing() const { return *framing_; }
   Index input_rows() const { return framing_ ? 1 : bins_; }
-  Index frames(Index input_columns) const { return framing_ ? framing_->count(input_columns) : input_columns; }
-  Index bytes() const { return (stft_ ? stft_->bytes() : 0) + (conditioner_ ? conditioner_->bytes() : 0); }
+  Index frames(Index input_columns) const {
+    return framing_ ? framing_->count(input_columns) : input_columns;
+  }
+  Index bytes() const {
+    return (stft_ ? stft_->bytes() : 0) + (conditioner_ ? conditioner_->bytes() : 0);
+  }
 
   // Fills in the tile of a signal's frames.
   class Analyser {
@@ -46,7 +52,8 @@ class SpectrumSource {
         : source_(source),
           reader_(source.kernels_, source.framing(), workspace),
           fft_scratch_(source.stft_ ? source.stft_->take_scratch(workspace) : nullptr),
-          conditioned_(workspace.take_zeros<T>(source.conditioner_ ? source.conditioner_->scratch_size() : 0)),
+          conditioned_(workspace.take_zeros<T>(
+              source.conditioner_ ? source.conditioner_->scratch_size() : 0)),
           rows_(workspace.take<T>(source.kernels_.lanes * row_stride(source.bins_))),
           tile_(source.take_tile(workspace)) {}
 
@@ -55,11 +62,14 @@ class SpectrumSource {
       const Stft<T>& stft = *source_.stft_;
       const Index stride = row_stride(source_.bins_);
       const auto start = [&](Index i) { return frames.start + i * stft.framing().hop; };
-      const auto read = [&](Index i) { return reader_.read(frames.samples, frames.n_samples, start(i)); };
+      const auto read = [&](Index i) {
+        return reader_.read(frames.samples, frames.n_samples, start(i));
+      };
       if (const auto& conditioner = source_.conditioner_) {
         // The means first, so that their long chains of sums overlap.
         T means[kMostLanes];
-        for (Index i = 0; i < frames.count; ++i) means[i] = conditioner->offset(read(i), frames.first + i);
+        for (Index i = 0; i < frames.count; ++i)
+          means[i] = conditioner->offset(read(i), frames.first + i);
         for (Index i = 0; i < frames.count; ++i) {
           const T* frame = reader_.read_again(frames.samples, frames.n_samples, start(i));
           const T energy = conditioner->apply(frame, frames.first + i, means[i], conditioned_);
@@ -67,7 +77,8 @@ class SpectrumSource {
           rows_[i * stride + stft.bins()] = energy;
         }
       } else {
-        for (Index i = 0; i < frames.count; ++i) stft.real(read(i), rows_ + i * stride, fft_scratch_);
+        for (Index i = 0; i < frames.count; ++i)
+          stft.real(read(i), rows_ + i * stride, fft_scratch_);
       }
       source_.kernels_.rows_to_tile(rows_, stride, frames.count, source_.bins_, tile_);
       frames.tile = tile_;
@@ -82,14 +93,17 @@ class SpectrumSource {
 
   // Calls consume(frames) through one channel, and refuses invalid input on the way.
   template <class Consume>
-  void for_each_tile(const Array& in, Index channel, Workspace& workspace, Consume&& consume) const {
+  void for_each_tile(const Array& in, Index channel, Workspace& workspace,
+                     Consume&& consume) const {
     const Workspace::Scope scope(workspace);
     if (framing_) from_signal(in.channel<const T>(channel), in.columns, workspace, consume);
     else from_matrix(in, channel, workspace, consume);
   }
 
  private:
-  T* take_tile(Workspace& workspace) const { return workspace.take<T>((bins_ + 1) * kernels_.lanes); }
+  T* take_tile(Workspace& workspace) const {
+    return workspace.take<T>((bins_ + 1) * kernels_.lanes);
+  }
 
   template <class Consume>
   void from_signal(const T* samples, Index n, Workspace& workspace, Consume& consume) const {
@@ -97,7 +111,8 @@ class SpectrumSource {
     if (n_frames == 0) return require_valid_samples(kernels_, samples, 0, n);
     Analyser analyser(*this, workspace);
     for (Index first = 0; first < n_frames; first += lanes) {
-      Frames<T> frames{first, std::min(lanes, n_frames - first), nullptr, samples, n, framing_->start(first)};
+      Frames<T> frames{
+          first, std::min(lanes, n_frames - first), nullptr, samples, n, framing_->start(first)};
       analyser.analyse(frames);
       require_valid_frames(kernels_, *framing_, samples, n, first, frames.count);
       consume(frames);

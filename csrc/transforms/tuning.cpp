@@ -99,7 +99,8 @@ Tuning TuningEstimator<T>::estimate(const Array& in, Workspace& workspace) const
   const Workspace::Scope scope(workspace);
   TuningHistogram<T> histogram(set_, spectrum_, options_, source_.bins(), workspace);
   for (Index channel = 0; channel < in.channels; ++channel) {
-    source_.for_each_tile(in, channel, workspace, [&](const Frames<T>& frames) { histogram.add(frames.tile, frames.count, source_.squared());
+    source_.for_each_tile(in, channel, workspace, [&](const Frames<T>& frames) {
+      histogram.add(frames.tile, frames.count, source_.squared());
     });
   }
   return histogram.most_common();
