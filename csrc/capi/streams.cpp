@@ -18,18 +18,27 @@ constexpr pv_stream_options kStreamDefaults{0,       22050,      "log_mel", 2048
                                             12,      6,          65,        500,  -100, 0};
 
 // The numeric fields that pv_fbank_options and KaldiOptions share.
-#define PV_FBANK_FIELDS(X)                                                                    \
-  X(sr)                                                                                       \
-  X(n_mels) X(scale_to_int16) X(frame_length_ms) X(frame_shift_ms) X(dither) X(preemph_coeff) \
-      X(remove_dc_offset) X(round_to_power_of_two) X(snip_edges) X(use_energy) X(raw_energy)  \
-          X(htk_compat) X(use_log_fbank) X(use_power) X(blackman_coeff) X(energy_floor)       \
-              X(low_freq) X(high_freq)
-
 template <class From, class To>
 void copy_fbank_fields(const From& from, To& to) {
-#define PV_COPY(field) to.field = static_cast<decltype(to.field)>(from.field);
-  PV_FBANK_FIELDS(PV_COPY)
-#undef PV_COPY
+  to.sr = from.sr;
+  to.n_mels = from.n_mels;
+  to.scale_to_int16 = from.scale_to_int16;
+  to.frame_length_ms = from.frame_length_ms;
+  to.frame_shift_ms = from.frame_shift_ms;
+  to.dither = from.dither;
+  to.preemph_coeff = from.preemph_coeff;
+  to.remove_dc_offset = from.remove_dc_offset;
+  to.round_to_power_of_two = from.round_to_power_of_two;
+  to.snip_edges = from.snip_edges;
+  to.use_energy = from.use_energy;
+  to.raw_energy = from.raw_energy;
+  to.htk_compat = from.htk_compat;
+  to.use_log_fbank = from.use_log_fbank;
+  to.use_power = from.use_power;
+  to.blackman_coeff = from.blackman_coeff;
+  to.energy_floor = from.energy_floor;
+  to.low_freq = from.low_freq;
+  to.high_freq = from.high_freq;
 }
 
 pv_fbank_options fbank_defaults() {
