@@ -15,7 +15,7 @@ CLIPS_PER_LENGTH = {0.5: 64, 5: 16, 60: 4}
 def speech_files():
     folder = os.environ.get("PYVOICE_SPEECH")
     return (
-        [clip.file for clip in pyvoice.corpus.open(Path(folder) / "manifest.csv").clips]
+        [clip.audio[0].file for clip in pyvoice.corpus.open(Path(folder) / "manifest.csv")]
         if folder
         else []
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pyvoice.errors import AudioFileError as AudioFileError
 from pyvoice.errors import CorpusError as CorpusError
 from pyvoice.errors import Error as Error
+from pyvoice.errors import MissingExtraError as MissingExtraError
 from pyvoice.errors import ParameterError as ParameterError
 from pyvoice.errors import StreamError as StreamError
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from pyvoice.core import *  # noqa: F403
     from pyvoice.extractor import *  # noqa: F403
     from pyvoice.stream import *  # noqa: F403
+    from pyvoice.transformer import FeatureTransformer as FeatureTransformer
 
 __version__ = "0.1.0.dev0"
 
@@ -36,6 +38,8 @@ _HOMES = ("extractor", "core", "stream", "about")
 def __getattr__(name: str) -> Any:
     if name in _SUBMODULES:
         return import_module(f"pyvoice.{name}")
+    if name == "FeatureTransformer":  # not in dir(), since it needs scikit-learn
+        return import_module("pyvoice.transformer").FeatureTransformer
     if name == "__all__":
         return __dir__()
     for home in () if name.startswith("_") else _HOMES:

@@ -14,8 +14,12 @@ class AudioFileError(Error):
 
 
 class CorpusError(Error):
-    """A manifest or folder cannot be read as a list of clips."""
+    """A corpus or a feature table cannot be read, fetched or written."""
 
 
 class StreamError(Error, RuntimeError):
     """A stream was used after its flush, or by two threads at once."""
+
+
+class MissingExtraError(Error, ImportError):
+    """An optional package is not installed."""

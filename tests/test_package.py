@@ -105,3 +105,24 @@ def test_a_signal_stops_a_long_call():
         pyvoice.extract(y, SR, features="mel", n_fft=2**20, hop_length=1)
     timer.join()
     assert np.isfinite(pyvoice.extract(noise(3000), SR)).all()
+
+
+def test_info_shows_the_forced_instruction_set():
+    def info(isa):
+        return run_python(
+            "import pyvoice.cli; pyvoice.cli.main(['info'])", env=os.environ | {"PYVOICE_ISA": isa}
+        )
+
+    lowest = pyvoice.build_info().available_isas[-1]
+    assert f"instruction set: {lowest}" in info(lowest).stdout
+    assert info("mmx").stderr.startswith("Error: PYVOICE_ISA=mmx is not available")
+
+
+def test_a_missing_extra_names_its_install_command():
+    done = run_python(
+        "import sys, pyvoice; sys.modules['sklearn'] = None; pyvoice.FeatureTransformer"
+    )
+    assert (
+        'MissingExtraError: FeatureTransformer needs sklearn; run `pip install ".[train]"`'
+        in done.stderr
+    )

@@ -4,7 +4,6 @@ import io
 import itertools
 import math
 import os
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from fractions import Fraction
@@ -106,16 +105,16 @@ class Decoder:
         runs = itertools.groupby(self._decoded(), lambda frame: frame.sample_rate)
         return sum(sum(frame.samples for frame in run) / sr for sr, run in runs)
 
-    def report(self) -> None:
+    def damage(self) -> str:
+        """A warning for the user, or an empty string. Raises if there was no audio at all."""
         cause = f" ({self._problems[0]})" if self._problems else ""
         if not self._found_samples:
             raise AudioFileError(f"{self.name} holds no audio samples{cause}")
-        if self._problems:
-            warnings.warn(f"{self.name} is damaged{cause}; the readable part is used", stacklevel=3)
+        return f"{self.name} is damaged{cause}; the readable part is used" if cause else ""
 
 
 @contextmanager
-def open_audio(source: Any) -> Iterator[Decoder]:
+def open_audio(source: Any, name: str = "") -> Iterator[Decoder]:
     """FFmpeg gets only an open file, so a path can never be taken for a URL or a protocol."""
     with ExitStack() as stack:
         file: IO[bytes]
@@ -131,7 +130,7 @@ def open_audio(source: Any) -> Iterator[Decoder]:
                 "pass a path, bytes, or a file opened in binary mode"
             )
         seekable = hasattr(file, "seekable") and file.seekable()
-        name = str(getattr(file, "name", "the data"))
+        name = name or str(getattr(file, "name", "the data"))
         try:
             container = av.open(
                 file, "r", container_options=_OPEN_OPTIONS, metadata_errors="ignore"

@@ -2,6 +2,7 @@
 
 import math
 import os
+import warnings
 from typing import IO, Any
 
 import numpy as np
@@ -29,6 +30,43 @@ def _joined(parts: list[tuple[Array, int]], mono: bool, res_type: str) -> tuple[
         signals.append(part)
     y = np.concatenate(signals, axis=1) if len(signals) > 1 else signals[0]
     return y[0] if n_channels == 1 else y, sr
+
+
+def read_file(
+    path: AudioFile,
+    mono: bool,
+    offset: float,
+    duration: float | None,
+    sample_type: np.dtype[Any],
+    res_type: str,
+    name: str = "",
+) -> tuple[Array, int, str]:
+    """The samples at the file's own rate, that rate, and a warning or an empty string."""
+    from pyvoice.audio import decoding
+
+    if not 0 <= real("offset", offset) < math.inf:
+        raise ParameterError(f"offset={offset} must be zero or a positive number of seconds")
+    end = math.inf if duration is None else offset + positive_real("duration", duration)
+
+    with decoding.open_audio(path, name) as decoder:
+        parts = list(decoding.stretches(decoder.frames(offset, end), sample_type))
+        damage = decoder.damage()
+    y, file_sr = _joined(parts, mono, res_type) if parts else (np.empty(0), 1)
+
+    if offset or duration is not None:
+        first = max(0, int(offset * file_sr) - round(decoder.skipped_seconds * file_sr))
+        if first >= y.shape[-1]:
+            raise ParameterError(
+                f"offset={offset} s is past the end of {decoder.name}; see get_duration"
+            )
+        y = y[..., first : None if duration is None else first + int(duration * file_sr)].copy()
+        if not y.size:
+            raise ParameterError(f"duration={duration} s is less than one sample; ask for more")
+    try:
+        native.check_signal(y)
+    except ParameterError as error:
+        raise AudioFileError(f"{decoder.name} is damaged: {error}") from None
+    return y, file_sr, damage
 
 
 def load(
@@ -65,34 +103,13 @@ def load(
     >>> y.shape, sr
     ((22050,), 22050)
     """
-    from pyvoice.audio import decoding
-
     sample_type = result_type(dtype, FLOAT32, FLOAT64)
     check_quality(res_type)
     if sr is not None:
         positive_real("sr", sr)
-    if not 0 <= real("offset", offset) < math.inf:
-        raise ParameterError(f"offset={offset} must be zero or a positive number of seconds")
-    end = math.inf if duration is None else offset + positive_real("duration", duration)
-
-    with decoding.open_audio(path) as decoder:
-        parts = list(decoding.stretches(decoder.frames(offset, end), sample_type))
-        decoder.report()
-    y, file_sr = _joined(parts, mono, res_type) if parts else (np.empty(0), 1)
-
-    if offset or duration is not None:
-        first = max(0, int(offset * file_sr) - round(decoder.skipped_seconds * file_sr))
-        if first >= y.shape[-1]:
-            raise ParameterError(
-                f"offset={offset} s is past the end of {decoder.name}; see get_duration"
-            )
-        y = y[..., first : None if duration is None else first + int(duration * file_sr)].copy()
-        if not y.size:
-            raise ParameterError(f"duration={duration} s is less than one sample; ask for more")
-    try:
-        native.check_signal(y)
-    except ParameterError as error:
-        raise AudioFileError(f"{decoder.name} is damaged: {error}") from None
+    y, file_sr, damage = read_file(path, mono, offset, duration, sample_type, res_type)
+    if damage:
+        warnings.warn(damage, stacklevel=2)
     if sr is None:
         return y, file_sr
     return resample(y, orig_sr=file_sr, target_sr=sr, res_type=res_type), sr
@@ -103,5 +120,6 @@ def file_duration(path: AudioFile) -> float:
 
     with decoding.open_audio(path) as decoder:
         seconds = decoder.seconds()
-        decoder.report()
+        if damage := decoder.damage():
+            warnings.warn(damage, stacklevel=3)
     return seconds

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from pyvoice import Error, __version__
+from pyvoice.cli.download import download
 from pyvoice.cli.extract import extract
 from pyvoice.cli.info import info
 
@@ -20,7 +21,9 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=_Commands, commands=[extract, info], context_settings={"show_default": True})
+@click.group(
+    cls=_Commands, commands=[download, extract, info], context_settings={"show_default": True}
+)
 @click.version_option(__version__)
 def main() -> None:
     """Speech features, fast."""

@@ -1,16 +1,48 @@
 """`pyvoice extract`"""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import pyvoice
 
+if TYPE_CHECKING:
+    from pyvoice.corpus import Summary
+
+_MOST_LABELS_SHOWN = 12
+
+
+def _settings(options: dict[str, Any]) -> dict[str, Any]:
+    settings = {name: value for name, value in options.items() if value is not None}
+    for option in {"features", "pooling"} & set(settings):
+        text = settings[option].lower()
+        settings[option] = int(text) if text.isdecimal() else text.replace(",", " ").split()
+    return settings
+
+
+def _report(summary: "Summary", n_clips: int, output: Path) -> Iterator[str]:
+    yield from (f"Warning: {message}" for message in summary.warnings)
+    yield from (f"Failed: {message}" for message in summary.failures)
+    if any(summary.labels):
+        shown = summary.labels.most_common(_MOST_LABELS_SHOWN)
+        others = summary.n_rows - sum(n for _, n in shown)
+        counts = ", ".join(f"{n} {label or 'without one'}" for label, n in shown)
+        yield f"Labels: {counts}" + (f", {others} with others" if others else "")
+    resumed = f" ({summary.n_resumed} from the interrupted run)" if summary.n_resumed else ""
+    yield f"Wrote {summary.n_rows} of {n_clips} rows to {output}{resumed}"
+
 
 @click.command()
 @click.argument("sources", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help="A .csv file.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="A .csv, .npz or .parquet file.",
+)
 @click.option(
     "--features", help="Families, such as mfcc,pitch, or a stack's number.  [default: 12]"
 )
@@ -25,33 +57,61 @@ import pyvoice
 @click.option("--harmonic/--no-harmonic", default=True, help="Take tonnetz from the harmonic part.")
 @click.option("--front-end", type=click.Choice(["librosa", "classic"]), default="librosa")
 @click.option("-j", "--jobs", type=int, default=-1, help="Processes; -1 for one per core.")
-def extract(sources: tuple[Path, ...], output: Path, jobs: int, **options: Any) -> None:
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--rows-per-file", type=int, help="Write a folder of Parquet files.")
+@click.option(
+    "--filter", "trusted", is_flag=True, help="Only female and male, with an age and no down-vote."
+)
+@click.option("--balance", is_flag=True, help="Equally many female and male clips of each age.")
+@click.option("--per-group", type=int, help="Balance to this many.  [default: the smallest group]")
+@click.option("--seed", type=int, default=0, help="For balancing.")
+@click.option(
+    "--per-submission", is_flag=True, help="Pool dominant frequencies per VoxForge submission."
+)
+def extract(
+    sources: tuple[Path, ...],
+    output: Path,
+    jobs: int,
+    scheduler: str | None,
+    rows_per_file: int | None,
+    trusted: bool,
+    balance: bool,
+    per_group: int | None,
+    seed: int,
+    per_submission: bool,
+    **options: Any,
+) -> None:
     """Write a table with one row of features per clip.
 
-    SOURCES are audio files, folders of them, or manifests: CSV or TSV files with a `path` column,
-    whose other columns are carried along. If some clips cannot be read, the rest are still
-    written and the exit status is 1.
+    SOURCES are audio files, manifests (CSV or TSV with a `path` column), or folders: plain ones,
+    label folders, Common Voice, VoxForge, LibriSpeech or Kaldi. If some clips cannot be read, the
+    rest are still written and the exit status is 1. If stopped, the same command resumes.
     """
     from tqdm import tqdm
 
-    settings = {name: value for name, value in options.items() if value is not None}
-    for option in {"features", "pooling"} & set(settings):
-        text = settings[option].lower()
-        settings[option] = int(text) if text.isdecimal() else text.replace(",", " ").split()
-    extractor = pyvoice.Extractor(**settings)
+    if per_submission:
+        options["features"] = options["features"] or "dominant"
+    extractor = pyvoice.Extractor(**_settings(options))
     corpus = pyvoice.corpus.open(*sources)
-    with tqdm(total=len(corpus.clips), unit="clip", disable=None, leave=False) as bar:
-        summary = pyvoice.corpus.extract_table(
-            corpus, output, extractor, n_jobs=jobs, on_clip=bar.update
-        )
+    if trusted:
+        corpus = pyvoice.corpus.filtered(corpus)
+    if per_submission:
+        corpus = pyvoice.corpus.per_submission(corpus)
+    if balance or per_group is not None:
+        corpus = pyvoice.corpus.balanced(corpus, per_group, seed)
+    for note in corpus.notes:
+        click.echo(note, err=True)
 
-    notes = [f"Warning: {message}" for message in summary.warnings]
-    notes += [f"Failed: {message}" for message in summary.failures]
-    if corpus.skipped:
-        notes.append(
-            f"Skipped {len(corpus.skipped)} not named like audio, such as {corpus.skipped[0]}"
+    with tqdm(total=len(corpus), unit="clip", disable=None, leave=False, smoothing=0.05) as bar:
+        summary = pyvoice.corpus.extract_table(
+            corpus,
+            output,
+            extractor,
+            n_jobs=jobs,
+            scheduler=scheduler,
+            rows_per_file=rows_per_file,
+            on_clip=bar.update,
         )
-    notes.append(f"Wrote {summary.n_rows} of {len(corpus.clips)} clips to {output}")
-    click.echo("\n".join(notes), err=True)
+    click.echo("\n".join(_report(summary, len(corpus), output)), err=True)
     if summary.failures:
         raise SystemExit(1)

@@ -1,7 +1,24 @@
-"""Files, folders and manifests to lists of clips, and clips to a feature table."""
+"""Corpora to lists of labelled clips, and clips to feature tables."""
 
-from pyvoice.corpus.clips import Clip, Corpus
+from pyvoice.corpus.clips import Audio, Clip, Corpus
+from pyvoice.corpus.download import VOXFORGE_INDEX, download_voxforge
 from pyvoice.corpus.extraction import Summary, extract_table
-from pyvoice.corpus.sources import open
+from pyvoice.corpus.layouts import open
+from pyvoice.corpus.subsets import balanced, filtered, per_submission
+from pyvoice.corpus.tables import Table, read_table
 
-__all__ = ["Clip", "Corpus", "Summary", "extract_table", "open"]
+__all__ = [
+    "VOXFORGE_INDEX",
+    "Audio",
+    "Clip",
+    "Corpus",
+    "Summary",
+    "Table",
+    "balanced",
+    "download_voxforge",
+    "extract_table",
+    "filtered",
+    "open",
+    "per_submission",
+    "read_table",
+]

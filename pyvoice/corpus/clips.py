@@ -1,25 +1,69 @@
 """What every source of audio is read into."""
 
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
+
+
+class Audio(NamedTuple):
+    """Where some samples are."""
+
+    file: Path
+    member: str = ""  # of the file, if that is an archive
+    offset: float = 0.0
+    duration: float | None = None
+    problem: str = ""  # why they cannot be read, if that is known already
 
 
 @dataclass(frozen=True, slots=True)
 class Clip:
-    name: str  # the path as its source gave it, which goes into the table
-    file: Path
-    fields: dict[str, str] = field(default_factory=dict)
+    """One row of a table. An unknown label or speaker is an empty string."""
+
+    path: str
+    audio: tuple[Audio, ...]
+    label: str = ""
+    speaker: str = ""
+    metadata: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass
 class Corpus:
-    clips: list[Clip] = field(default_factory=list)
-    columns: list[str] = field(default_factory=list)  # the keys of the clips' fields
-    manifests: list[Path] = field(default_factory=list)
-    skipped: list[Path] = field(default_factory=list)  # files in folders, not named like audio
+    """Clips in a fixed order. They are read anew on each pass, so that they need no memory.
 
-    def extend(self, other: "Corpus") -> None:
-        self.clips += other.clips
-        self.columns += [column for column in other.columns if column not in self.columns]
-        self.manifests += other.manifests
-        self.skipped += other.skipped
+    Attributes
+    ----------
+    columns : list of str
+        The keys of the clips' metadata.
+    labels : Counter
+        The number of clips with each label.
+    sources : list of Path
+    pooled : bool
+        Whether each row pools the audio of several clips.
+    notes : list of str
+        What was passed over in reading the sources.
+    """
+
+    def __init__(
+        self, read: Callable[[], Iterable[Clip]], sources: list[Path], notes: Iterable[str] = ()
+    ) -> None:
+        self._read, self.sources, self.notes = read, sources, list(notes)
+        self.pooled = False
+        self.labels: Counter[str] = Counter()
+        columns: dict[str, str] = {}
+        for clip in read():
+            self.labels[clip.label] += 1
+            columns |= clip.metadata
+        self.columns = list(columns)
+
+    def __iter__(self) -> Iterator[Clip]:
+        return iter(self._read())
+
+    def __len__(self) -> int:
+        return self.labels.total()
+
+
+def shown(path: Path | str) -> str:
+    """A path as valid text, even if its bytes are not."""
+    return os.fsencode(Path(path).as_posix()).decode(errors="backslashreplace")

@@ -1,78 +1,78 @@
 """Running an extractor over a corpus, into a table."""
 
 import os
-import signal
-import warnings
-from collections.abc import Callable, Generator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
+import shutil
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from pyvoice import __version__
-from pyvoice._arrays import Array
+from pyvoice._core import native
 from pyvoice._threads import thread_count
-from pyvoice.audio import load
 from pyvoice.corpus.clips import Corpus
-from pyvoice.corpus.csv_table import open_table
-from pyvoice.errors import CorpusError, Error, ParameterError
+from pyvoice.corpus.journal import Journal
+from pyvoice.corpus.runners import DaskRunner, ProcessRunner, Runner
+from pyvoice.corpus.scheduling import Row, rows_in_order
+from pyvoice.corpus.tables import writer_for
+from pyvoice.corpus.tables.schema import Schema
+from pyvoice.corpus.work import run_task
+from pyvoice.errors import CorpusError, ParameterError
 from pyvoice.extractor import Extractor
 
-_CLIPS_PER_TASK = 16
-
-
-class Outcome(NamedTuple):
-    values: Array | None
-    source_sr: int
-    message: str  # why there are no values, or a warning that comes with them
+_MOST_CLIPS_PER_TASK = 16
 
 
 @dataclass
 class Summary:
-    n_rows: int = 0
+    """What went into a table, and what did not."""
+
+    labels: Counter[str] = field(default_factory=Counter)
+    n_resumed: int = 0
     failures: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    @property
+    def n_rows(self) -> int:
+        return self.labels.total()
 
-def _extract_file(extractor: Extractor, file: Path) -> Outcome:
+    def add(self, row: Row) -> None:
+        outcome = row.outcome
+        if outcome.values is not None:
+            self.labels[row.clip.label] += 1
+            self.n_resumed += row.resumed
+        if outcome.failed:
+            self.failures.append(outcome.message)
+        elif outcome.message:
+            left_out = f"{row.clip.path} is left out: " if outcome.values is None else ""
+            self.warnings.append(left_out + outcome.message)
+
+
+@contextmanager
+def _resumable(output: Path, settings: str) -> Iterator[tuple[Path, Journal]]:
+    """A folder beside the output for its draft and journal, removed once the table is in place."""
+    folder = output.with_name(f".{output.name}.unfinished")
+    folder.mkdir(exist_ok=True)
     try:
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            y, sr = load(file, sr=None)
-        return Outcome(extractor(y, sr), sr, "; ".join(str(warning.message) for warning in caught))
-    except (Error, OSError, ValueError, MemoryError) as error:
-        reason = getattr(error, "strerror", None) or str(error) or "out of memory"
-        return Outcome(None, 0, reason if str(file) in reason else f"{file}: {reason}")
+        with closing(Journal(folder / "journal.sqlite", settings)) as journal:
+            yield folder, journal
+            shutil.rmtree(folder)
+    except (sqlite3.Error, OSError) as error:
+        code = getattr(error, "sqlite_errorcode", None)
+        if code == sqlite3.SQLITE_BUSY:
+            raise CorpusError(f"another run is writing {output}; wait for it to end") from None
+        damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+        remedy = f"delete {folder}" if damaged else "check the free space; the same command resumes"
+        raise CorpusError(f"{output} was not written ({error}); {remedy}") from None
 
 
-def _outcomes(
-    extractor: Extractor, files: list[Path], n_jobs: int
-) -> Generator[Outcome, None, None]:
-    """In processes, since decoding holds the GIL for much of its time."""
-    work = partial(_extract_file, extractor)
-    n_workers = min(thread_count(n_jobs), len(files) // _CLIPS_PER_TASK)
-    if n_workers < 2:
-        yield from map(work, files)
-        return
-    pool = ProcessPoolExecutor(
-        n_workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
-    try:
-        yield from pool.map(work, files, chunksize=_CLIPS_PER_TASK)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _check_output(output: Path, corpus: Corpus, computed_columns: list[str]) -> None:
-    if output.suffix.lower() != ".csv":
-        raise ParameterError(f"{output}: tables are written as CSV, so end the name with .csv")
-    if not output.parent.is_dir() or output.is_dir():
-        raise ParameterError(f"{output} cannot be written; name a file in a folder that exists")
-    if output.exists() and any(output.samefile(manifest) for manifest in corpus.manifests):
-        raise ParameterError(f"{output} is the manifest itself; choose another name for the table")
-    if taken := set(corpus.columns) & set(computed_columns):
-        raise CorpusError(f"the manifest has a column {min(taken)!r}, as the table will; rename it")
+def _runner(n_jobs: int, scheduler: str | None, n_clips: int) -> Runner:
+    if scheduler:
+        return DaskRunner(scheduler)
+    return Runner() if n_jobs == 1 else ProcessRunner(min(thread_count(n_jobs), n_clips))
 
 
 def extract_table(
@@ -81,32 +81,57 @@ def extract_table(
     extractor: Extractor | None = None,
     *,
     n_jobs: int = 1,
+    scheduler: str | None = None,
+    rows_per_file: int | None = None,
     on_clip: Callable[[], object] = lambda: None,
 ) -> Summary:
     """Write one row for each readable clip, in order, and report on the others.
 
-    An existing table is replaced only once the new one is complete, and never by an empty one.
-    `on_clip` is called as each clip is finished.
+    An existing table is replaced only by a complete one. If the run is cut short, the same call
+    takes it up again.
+
+    Parameters
+    ----------
+    output : path
+        Its ending, .csv, .npz or .parquet, chooses the format.
+    extractor : Extractor, optional
+        The 193 features by default, or the dominant frequency for a `per_submission` corpus.
+    n_jobs : int
+        Processes, or -1 for one per core. With 1, the work is done in this process.
+    scheduler : str, optional
+        The address of a Dask scheduler, whose workers see the audio under the same paths.
+    rows_per_file : int, optional
+        Makes a Parquet output a folder of files of this many rows.
+    on_clip : function
+        Called as each clip is finished.
     """
-    extractor = extractor or Extractor()
-    computed_columns = ["source_sr", *extractor.names]
-    _check_output(Path(output), corpus, computed_columns)
-    header = ["path", *corpus.columns, *computed_columns]
-    settings = {"pyvoice_version": __version__, "extractor": extractor.settings}
-    outcomes = _outcomes(extractor, [clip.file for clip in corpus.clips], n_jobs)
+    output = Path(output)
+    extractor = extractor or (Extractor(features="dominant") if corpus.pooled else Extractor())
+    if corpus.pooled and extractor.settings["features"] != ("dominant",):
+        raise ParameterError("only the 'dominant' family can be pooled per submission")
+    if output.exists() and any(output.samefile(source) for source in corpus.sources):
+        raise ParameterError(f"{output} is the source itself; choose another name for the table")
+    schema = Schema(corpus.columns, extractor.names, extractor.settings, corpus.pooled, __version__)
+    open_writer = writer_for(output, schema, rows_per_file)
+    # Small tasks for a small corpus, so that every worker gets some.
+    clips_per_task = min(_MOST_CLIPS_PER_TASK, 1 + len(corpus) // (8 * thread_count(n_jobs)))
+    work = partial(run_task, None if corpus.pooled else extractor)
+    settings = repr((schema.extractor, corpus.pooled, __version__, native.isa()))
+
     summary = Summary()
-    with open_table(Path(output), header, settings) as table, closing(outcomes):
-        for clip, (values, source_sr, message) in zip(corpus.clips, outcomes, strict=True):
+    with (
+        closing(_runner(n_jobs, scheduler, len(corpus))) as runner,
+        _resumable(output, settings) as (folder, journal),
+        open_writer(folder) as writer,
+    ):
+        for row in rows_in_order(corpus, clips_per_task, work, runner, journal):
+            summary.add(row)
+            if row.outcome.values is not None:
+                writer.add(row.clip, row.outcome.source_sr, row.outcome.values)
             on_clip()
-            if values is None:
-                summary.failures.append(message)
-                continue
-            if message:
-                summary.warnings.append(message)
-            fields = [clip.fields.get(column, "") for column in corpus.columns]
-            table.write([clip.name, *fields, str(source_sr)], values)
-            summary.n_rows += 1
-        if not summary.n_rows:
-            reasons = "".join(f"\n{reason}" for reason in summary.failures[:10])
-            raise CorpusError(f"no clip could be read, so nothing was written{reasons}")
+        if summary.n_rows:
+            writer.publish()
+    if not summary.n_rows:
+        reasons = "".join(f"\n{reason}" for reason in (summary.failures + summary.warnings)[:10])
+        raise CorpusError(f"no clip could be read, so nothing was written{reasons}")
     return summary

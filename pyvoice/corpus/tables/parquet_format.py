@@ -1,0 +1,88 @@
+"""Parquet, as one file or as a folder of them, with the schema in each file's metadata."""
+
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pyvoice._arrays import Array
+from pyvoice.corpus.tables.schema import Schema, Table
+from pyvoice.corpus.tables.writer import TableWriter, sync
+from pyvoice.errors import CorpusError
+
+PARTS = "part-*.parquet"
+_KEY = b"pyvoice"
+
+
+class ParquetWriter(TableWriter):
+    rows_per_block = 8192
+
+    def __init__(
+        self, output: Path, schema: Schema, folder: Path, rows_per_file: int | None
+    ) -> None:
+        super().__init__(output, schema, folder)
+        fields = [(name, pa.string()) for name in schema.text_columns]
+        fields += [
+            ("source_sr", pa.int64()),
+            *((name, pa.float32()) for name in schema.feature_names),
+        ]
+        self._arrow_schema = pa.schema(fields, {_KEY: schema.to_json()})
+        self._rows_per_file, self._n_rows = rows_per_file, 0
+        if rows_per_file:
+            self.draft = folder / "parts"
+            shutil.rmtree(self.draft, ignore_errors=True)
+            self.draft.mkdir()
+
+    def _start_file(self) -> None:
+        self.files.close()
+        path = self.draft
+        if self._rows_per_file:
+            path /= PARTS.replace("*", f"{self._n_rows // self._rows_per_file:08}")
+        file = self.files.enter_context(path.open("wb"))
+        # Dictionaries and statistics of features only cost time.
+        text = self.schema.text_columns
+        writer = pq.ParquetWriter(
+            file, self._arrow_schema, use_dictionary=text, write_statistics=text
+        )
+        self._writer = self.files.enter_context(writer)
+
+    def write_block(self, texts: list[list[str]], rates: list[int], values: Array) -> None:
+        columns = [*zip(*texts, strict=True), rates, *np.ascontiguousarray(values.T)]
+        block = pa.table(columns, schema=self._arrow_schema)
+        limit = self._rows_per_file or np.iinfo(np.int64).max
+        while len(block):
+            if self._n_rows % limit == 0:
+                self._start_file()
+            fitting = min(len(block), limit - self._n_rows % limit)
+            self._writer.write_table(block[:fitting])
+            block = block[fitting:]
+            self._n_rows += fitting
+
+    def put_in_place(self) -> None:
+        if not self._rows_per_file:
+            return super().put_in_place()
+        for part in self.draft.iterdir():
+            sync(part)
+        if self.output.exists():  # a folder cannot be replaced in one step
+            shutil.rmtree(self.folder / "old", ignore_errors=True)
+            os.rename(self.output, self.folder / "old")
+        os.rename(self.draft, self.output)
+
+
+def read_parquet(path: Path) -> Table:
+    files = sorted(path.glob(PARTS)) if path.is_dir() else [path]
+    try:
+        tables = []
+        for part in files:
+            with part.open("rb") as file:
+                tables.append(pq.ParquetFile(file).read())
+        (stored,) = {table.schema.metadata[_KEY] for table in tables}
+        schema, whole = Schema.from_json(stored, path), pa.concat_tables(tables)
+        columns = {name: whole[name].to_pylist() for name in schema.text_columns}
+        features = np.column_stack([whole[name].to_numpy() for name in schema.feature_names])
+        return Table(columns, whole["source_sr"].to_numpy(), features, schema)
+    except (ValueError, KeyError, TypeError):
+        raise CorpusError(f"{path} is damaged, or is not one pyvoice table") from None

@@ -1,0 +1,74 @@
+import pytest
+
+import pyvoice
+from tests.corpus.building import extract, table, wav, write
+
+MANIFEST = 'path,label,speaker,note\nclips/a.wav,female,007,\nclips/é b.wav,male,8,"x, y"\n'
+
+
+@pytest.fixture(autouse=True)
+def _clips(_in_an_empty_folder):
+    write({"data/clips/a.wav": wav(1), "data/clips/é b.wav": wav(2)})
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        MANIFEST,
+        MANIFEST.encode("utf-8-sig"),
+        MANIFEST.replace(",", "\t").replace("x\t", "x,").encode("utf-16"),
+        "sep=;\r\n" + MANIFEST.replace(",", ";").replace("x;", "x,").replace("\n", "\r\n"),
+        MANIFEST.replace("\n", "\r"),
+        MANIFEST.replace("path,label", "Path, LABEL ").replace("/", "\\"),
+        'My "best clips,,\n\n' + MANIFEST.replace("\n", ",,\n,,,\n"),
+        MANIFEST.replace("female", " F").replace("male", "Male."),
+        MANIFEST.replace("label,speaker", "Gender,speaker_id"),
+        MANIFEST.replace("007,\n", "007\npath,label,speaker,note\n"),
+    ],
+)
+def test_as_people_save_them(saved):
+    write({"data/list.csv": saved})
+    assert extract("data/list.csv").exit_code == 0
+    assert table().columns == {
+        "path": ["clips/a.wav", "clips/é b.wav"],
+        "label": ["female", "male"],
+        "speaker": ["007", "8"],
+        "note": ["", "x, y"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (MANIFEST.encode("cp1252"), "is not UTF-8, near"),
+        ("file,label\nclips/a.wav,f\n", "no row has a column named 'path'"),
+        ("path,label\nclips/a,b.wav,f\n", "line 2: more cells"),
+        ("title\npath,label\n,f\n", "line 3: there is no path"),
+        ('path,label\nclips/a.wav,"f\nclips/a.wav,m\n', "check the quotes"),
+        ("path,label,Label\nclips/a.wav,f,m\n", "two columns are named 'label'"),
+        ("path,mel_3\nclips/a.wav,1\n", "column 'mel_3'"),
+        ("path\n", "holds no audio"),
+        ("path\nC:\\clips\\a.wav\n", "Windows drive"),
+        ("path\nclips\n", "not a plain file"),
+    ],
+)
+def test_unclear_ones_name_the_cause(saved, cause):
+    write({"data/list.csv": saved})
+    result = extract("data/list.csv")
+    assert (result.exit_code, cause in result.output) == (1, True), result.output
+
+
+def test_other_labels_are_kept_and_counted():
+    labels = ["non-binary", "trans female", "male/female", "Other", "", "0", "M"]
+    write({"data/list.csv": "path,label\n" + "".join(f"clips/a.wav,{label}\n" for label in labels)})
+    assert (
+        "1 non-binary, 1 trans female, 1 male/female, 1 Other, 1 without one"
+        in extract("data/list.csv").output
+    )
+    assert table().columns["label"] == [*labels[:-1], "male"]
+
+
+def test_accents_in_another_normal_form():
+    write({"data/list.csv": "path\nclips/e\u0301 b.wav\n"})
+    (clip,) = pyvoice.corpus.open("data/list.csv")
+    assert clip.audio[0].file.name == "é b.wav"
