@@ -1,6 +1,5 @@
 """What every source of audio is read into."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -66,4 +65,4 @@ class Corpus:
 
 def shown(path: Path | str) -> str:
     """A path as valid text, even if its bytes are not."""
-    return os.fsencode(Path(path).as_posix()).decode(errors="backslashreplace")
+    return Path(path).as_posix().encode(errors="surrogateescape").decode(errors="backslashreplace")

@@ -42,6 +42,7 @@ class Journal:
                 COMMIT;
                 """
             )
+            (self._last_old,) = self._database.execute("SELECT max(rowid) FROM rows").fetchone()
         except sqlite3.Error:
             self.close()
             raise
@@ -51,8 +52,9 @@ class Journal:
         return hashlib.blake2b(ascii(identity).encode(), digest_size=16).digest()
 
     def find(self, key: bytes) -> Outcome | None:
-        query = "SELECT vector, source_sr, message FROM rows WHERE key = ?"
-        row = self._database.execute(query, (key,)).fetchone()
+        """Among the rows of earlier runs."""
+        query = "SELECT vector, source_sr, message FROM rows WHERE key = ? AND rowid <= ?"
+        row = self._database.execute(query, (key, self._last_old)).fetchone()
         return Outcome(np.frombuffer(row[0], FLOAT32), row[1], row[2]) if row else None
 
     def keep(self, finished: Iterable[tuple[bytes, Outcome]]) -> None:
@@ -63,7 +65,7 @@ class Journal:
             if o.values is not None
         ]
         with self._database:
-            self._database.executemany("INSERT OR REPLACE INTO rows VALUES (?, ?, ?, ?)", rows)
+            self._database.executemany("INSERT OR IGNORE INTO rows VALUES (?, ?, ?, ?)", rows)
 
     def close(self) -> None:
         self._database.close()

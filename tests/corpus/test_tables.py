@@ -104,9 +104,8 @@ def test_other_libraries_read_the_tables():
 def test_a_csv_table_saved_again_by_a_spreadsheet():
     write({"female/a.wav": wav()})
     extract("female", output="t.csv")
-    pd.read_csv("t.csv").to_csv(
-        "saved.csv", sep=";", decimal=",", index=False, encoding="utf-8-sig"
-    )
+    moved = pd.read_csv("t.csv", index_col="label").assign(label="female")
+    moved.to_csv("saved.csv", sep=";", decimal=",", index=False, encoding="utf-8-sig")
     saved = table("saved.csv")
     assert (saved.columns, saved.schema.extractor) == (table("t.csv").columns, None)
     np.testing.assert_array_equal(saved.features, table("t.csv").features)
@@ -115,8 +114,8 @@ def test_a_csv_table_saved_again_by_a_spreadsheet():
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"t.csv": "path,source_sr,a\nx,16000,\n"}, "line 2: a is ''"),
-        ({"t.csv": "path;source_sr;a\nx;16,000;1\n"}, "not a rate in Hz"),
+        ({"t.csv": "path,source_sr,mel_0\nx,16000,\n"}, "line 2: mel_0 is ''"),
+        ({"t.csv": "path;source_sr;mel_0\nx;16,000;1\n"}, "not a rate in Hz"),
         ({"t.csv": "path,label\nx,f\n"}, "not a pyvoice table"),
         ({"t.csv": "path,source_sr\n", "t.csv.json": '{"format_version": 2}'}, "upgrade pyvoice"),
         ({"t.npz": "PK"}, "damaged"),

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from pyvoice._arrays import FLOAT32, Array
+from pyvoice._recipe import FAMILIES
 from pyvoice.corpus.delimited import DelimitedFile
 from pyvoice.corpus.tables.schema import IDENTITY_COLUMNS, Schema, Table
 from pyvoice.corpus.tables.writer import TableWriter, sync
@@ -20,6 +21,7 @@ from pyvoice.errors import CorpusError
 # would trim, and before itself. In some locales a cell also begins after a semicolon or a tab.
 _MARKED_PLACES = r"""^{0}(?=[\s=+\-@'])|(?<=[;\t\r\n]){0}(?= *[=+\-@'"])"""
 _NEEDS_MARK, _MARK = (re.compile(_MARKED_PLACES.format(mark)) for mark in ("", "'"))
+_FEATURE_NAME = re.compile(rf"(({'|'.join(FAMILIES)})_\d+(_std)?|dominant_\w+)")
 _NUMBER = re.compile(r"[+-]?\d*\.?\d+")
 
 
@@ -82,10 +84,12 @@ def read_csv(path: Path) -> Table:
     if "source_sr" not in file.columns:
         raise CorpusError(f"{path} has no column 'source_sr', so it is not a pyvoice table")
     named = list(filter(None, file.columns))
-    schema = Schema([], named[named.index("source_sr") + 1 :])
+    schema = Schema([], list(filter(_FEATURE_NAME.fullmatch, named)))
     if beside.exists():
         schema = Schema.from_json(beside.read_bytes(), beside)
     numeric = ["source_sr", *schema.feature_names]
+    if len(numeric) == 1:
+        raise CorpusError(f"{path} has no feature columns, such as mfcc_0")
     if missing := [name for name in numeric if name not in named]:
         raise CorpusError(f"{path} has no column {missing[0]!r}, which {beside.name} lists")
 
