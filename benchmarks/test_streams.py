@@ -9,6 +9,7 @@ from pathlib import Path
 
 import kaldi_native_fbank as knf
 import numpy as np
+import pytest
 
 import pyvoice
 from benchmarks.clips import clips_of
@@ -16,12 +17,12 @@ from tests.kaldi import kaldi_options
 
 TURNS = 5
 HOUR = """
-import resource, numpy, pyvoice
+import numpy, pyvoice
 stream, chunk = pyvoice.speech.FbankStream(n_mels=80), numpy.arange(160, dtype=numpy.int16)
 for minutes in (1, 59):
     for _ in range(minutes * 6000):
         stream.process(chunk)
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 
@@ -91,6 +92,7 @@ def test_latency(benchmark, tmp_path):
         )
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_memory_over_an_hour(benchmark):
     output = benchmark.pedantic(subprocess.check_output, ([sys.executable, "-c", HOUR],))
     after_a_minute, after_an_hour = map(int, output.split())

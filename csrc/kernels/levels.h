@@ -53,7 +53,7 @@ Vec<T> frame_norms(const T* tile, Index n_rows, T norm) {
   if (norm == kInfinity<T>) return largest;
   // Powers of values relative to the largest can neither overflow nor all underflow.
   const V unit = max(largest, splat(kSmallestNormal<T>));
-  const V sum = fold(V{}, [=](V total, V x) { return total + pow(x / unit, norm); });
+  const V sum = fold(V{}, [&](V total, V x) { return total + pow(x / unit, norm); });
   return largest * pow(sum, 1 / norm);
 }
 

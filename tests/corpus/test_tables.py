@@ -104,7 +104,8 @@ def test_other_libraries_read_the_tables():
 def test_a_csv_table_saved_again_by_a_spreadsheet():
     write({"female/a.wav": wav()})
     extract("female", output="t.csv")
-    moved = pd.read_csv("t.csv", index_col="label").assign(label="female")
+    frame = pd.read_csv("t.csv")
+    moved = frame[[*frame.columns.drop("label"), "label"]]
     moved.to_csv("saved.csv", sep=";", decimal=",", index=False, encoding="utf-8-sig")
     saved = table("saved.csv")
     assert (saved.columns, saved.schema.extractor) == (table("t.csv").columns, None)
