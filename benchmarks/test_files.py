@@ -69,7 +69,7 @@ def test_corpus(benchmark, tmp_path):
         )
     theirs *= len(files) / len(sample)
     benchmark.extra_info["lines"] = [
-        f"{len(files)} files to a table: {two:.1f} s in two processes, {one / two:.2f}x one process "
+        f"{len(files)} files to a table: {two:.1f} s in two processes, {one / two:.2f}x one "
         f"(target: 1.8), {theirs / two:.0f}x librosa's {theirs:.0f} s in two (target: 25), "
         f"scaled up from {len(sample)} files"
     ]

@@ -15,7 +15,9 @@ PV_FLATTEN void rows_to_tile(const T* rows, Index stride, Index n_frames, Index 
   const T* starts[L];
   for (int i = 0; i < L; ++i) starts[i] = rows + least(i, n_frames - 1) * stride;
   Index bin = 0;
-  for (; bin + L <= n_bins; bin += L) {
+  // The last square may overlap the one before; a few bins are quicker one by one.
+  for (; n_bins >= L && 4 * (n_bins - bin) > L; bin += L) {
+    bin = least(bin, n_bins - L);
     Vec<T> square[L];
     repeat<L>([&](auto i) { square[i] = pinned(load(starts[i] + bin)); });
     transpose(square);
@@ -28,15 +30,19 @@ PV_FLATTEN void rows_to_tile(const T* rows, Index stride, Index n_frames, Index 
 template <class T>
 PV_FLATTEN void tile_to_rows(const T* tile, Index n_bins, Index n_frames, T* rows, Index stride) {
   constexpr int L = kLanes<T>;
-  Index bin = 0;
-  for (; n_frames == L && bin + L <= n_bins; bin += L) {
-    Vec<T> square[L];
-    repeat<L>([&](auto i) { square[i] = load(tile + (bin + i) * L); });
-    transpose(square);
-    repeat<L>([&](auto i) { store(rows + i * stride + bin, square[i]); });
+  if (n_frames < L) {
+    for (Index frame = 0; frame < n_frames; ++frame)
+      for (Index bin = 0; bin < n_bins; ++bin) rows[frame * stride + bin] = tile[bin * L + frame];
+    return;
   }
-  for (Index frame = 0; frame < n_frames; ++frame)
-    for (Index i = bin; i < n_bins; ++i) rows[frame * stride + i] = tile[i * L + frame];
+  for (Index bin = 0; bin < n_bins; bin += L) {
+    const Index count = least(L, n_bins - bin);
+    Vec<T> square[L];
+    repeat<L>([&](auto i) { square[i] = load(tile + (bin + least(i, count - 1)) * L); });
+    transpose(square);
+    if (count == L) repeat<L>([&](auto i) { store(rows + i * stride + bin, square[i]); });
+    else repeat<L>([&](auto i) { store_first(rows + i * stride + bin, square[i], count); });
+  }
 }
 
 template <class T>
@@ -50,6 +56,7 @@ template <class T>
 void store_tile(const T* tile, Index n_rows, Index n_frames, T* matrix, Index stride) {
   constexpr int L = kLanes<T>;
   for (Index row = 0; row < n_rows; ++row, matrix += stride) {
+    __builtin_prefetch(matrix + 2 * L, 1, 2);  // the processor cannot follow so many rows itself
     if (n_frames == L) store(matrix, load(tile + row * L));
     else store_first(matrix, load(tile + row * L), n_frames);
   }
