@@ -132,9 +132,7 @@ def open_audio(source: Any, name: str = "") -> Iterator[Decoder]:
         seekable = hasattr(file, "seekable") and file.seekable()
         name = name or str(getattr(file, "name", "the data"))
         try:
-            container = av.open(
-                file, "r", container_options=_OPEN_OPTIONS, metadata_errors="ignore"
-            )
+            container = av.open(file, "r", container_options=_OPEN_OPTIONS)
         except (av.FFmpegError, OSError) as error:
             is_empty = seekable and file.seek(0, os.SEEK_END) == 0
             cause = "is empty" if is_empty else f"is not audio that can be read ({error.strerror})"
