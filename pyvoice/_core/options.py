@@ -35,6 +35,12 @@ def positive_real(name: str, value: Any) -> float:
     return number
 
 
+def real_within(name: str, value: Any, least: float, most: float) -> float:
+    if not least <= (number := real(name, value)) <= most:
+        raise ParameterError(f"{name}={value!r} is out of range; use {least:g} to {most:g}")
+    return number
+
+
 def integer(name: str, value: Any, least: int | None = None) -> int:
     number = real(name, value)
     if not number.is_integer():
