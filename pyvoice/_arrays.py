@@ -15,12 +15,22 @@ COMPLEX64 = np.dtype(np.complex64)
 COMPLEX128 = np.dtype(np.complex128)
 
 # A last axis this short, after a longer one, is taken for channels in the wrong place.
+MOST_VALUES = 1 << 32
 _MOST_CHANNELS = 32
 
 
 def unwrapped(values: Any) -> Array:
     """An array that shares the memory of a NumPy array or a CPU torch tensor."""
     return np.asarray(values.detach() if getattr(values, "requires_grad", False) else values)
+
+
+def check_size(n_values: float, remedy: str) -> None:
+    """The system may grant such memory, and then kill the process as it is filled."""
+    if n_values > MOST_VALUES:
+        raise ParameterError(
+            f"the result would hold {n_values:.3g} values, and the limit is {MOST_VALUES:.3g}; "
+            f"{remedy}"
+        )
 
 
 def as_array(name: str, values: Any) -> Array:

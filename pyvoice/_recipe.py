@@ -1,5 +1,6 @@
 """An extractor's settings, and what they mean for the core."""
 
+import re
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -32,6 +33,7 @@ STACKS = {
     12: DEFAULT_FAMILIES,
 }
 FRONT_ENDS = ("librosa", "classic")
+_VALUE_NAME = re.compile(rf"({'|'.join(FAMILIES)})_\d+(?:_std)?|(dominant)_\w+")
 
 
 class Recipe(NamedTuple):
@@ -63,11 +65,17 @@ def chosen_names(given: Any, kind: str, choices: tuple[str, ...]) -> tuple[str, 
 
 
 def family_names(features: Any) -> tuple[str, ...]:
-    if not isinstance(features, Integral):
+    if not isinstance(features, Integral) or isinstance(features, bool):
         return chosen_names(features, "feature family", FAMILIES)
     if features not in STACKS:
         raise ParameterError(f"there is no stack {features}; use 1 to {len(STACKS)}")
     return STACKS[int(features)]
+
+
+def family_of(name: str) -> str | None:
+    """None unless an extractor could have given the name."""
+    match = _VALUE_NAME.fullmatch(name)
+    return match and (match[1] or match[2])
 
 
 def value_names(families: Iterable[str], settings: Mapping[str, Any]) -> list[str]:

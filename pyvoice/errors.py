@@ -17,6 +17,10 @@ class CorpusError(Error):
     """A corpus or a feature table cannot be read, fetched or written."""
 
 
+class ModelError(Error):
+    """A model file cannot be read or written."""
+
+
 class StreamError(Error, RuntimeError):
     """A stream was used after its flush, or by two threads at once."""
 

@@ -1,15 +1,13 @@
 """Feature vectors of whole clips."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT32, Array, as_signal, mix_down
-from pyvoice._core.native import Plan
+from pyvoice._arrays import FLOAT32, Array
+from pyvoice._core.native import Plan, Stream
 from pyvoice._core.options import positive_real
 from pyvoice._inputs import run_on_signal
 from pyvoice._plans import plan_for
@@ -20,23 +18,18 @@ from pyvoice._recipe import (
     build_plan,
     chosen_names,
     family_names,
+    family_of,
     frame_families,
     frame_value_names,
     pooled_names,
 )
 from pyvoice._threads import for_each_index
-from pyvoice.audio import load, resample
-from pyvoice.audio.loading import AudioFile
+from pyvoice.audio import resample
+from pyvoice.audio.clips import Clip, is_file, whole_clip
 from pyvoice.errors import Error, ParameterError
 from pyvoice.feature.dominant import dominant_frequency, dominant_statistics
 
 __all__ = ["Extractor", "extract"]
-
-Clip = ArrayLike | AudioFile
-
-
-def _is_file(clip: Any) -> bool:
-    return isinstance(clip, str | os.PathLike | bytes) or hasattr(clip, "read")
 
 
 class Extractor:
@@ -68,6 +61,8 @@ class Extractor:
         A fixed tuning for chroma and tonnetz, in fractions of their bins, in place of each clip's.
     floor_db : float, optional
         A fixed floor for MFCC and contrast, in place of 80 dB below each clip's loudest value.
+    keep : sequence of str, optional
+        The names of the only values wanted, in order. A family with none of them is not computed.
 
     Examples
     --------
@@ -92,11 +87,19 @@ class Extractor:
         front_end: str = "librosa",
         tuning: float | None = None,
         floor_db: float | None = None,
+        keep: Iterable[str] | None = None,
     ) -> None:
         sizes = (n_mfcc, n_mels, n_chroma, n_bands, n_fft, hop_length)
         fixed = (harmonic, front_end, tuning, floor_db, chosen_names(pooling, "pooling", POOLINGS))
         self._recipe = Recipe(sr, family_names(features), *sizes, *fixed)
         positive_real("sr", sr)
+        self._keep, self._places = None, None
+        if keep is not None:
+            self._keep = chosen_names(keep, "value", tuple(pooled_names(self._recipe)))
+            needed = set(map(family_of, self._keep))
+            families = tuple(name for name in self._recipe.features if name in needed)
+            self._recipe = self._recipe._replace(features=families)
+            self._places = np.array(list(map(pooled_names(self._recipe).index, self._keep)))
         self._plan = (
             plan_for(build_plan, False, self._recipe) if frame_families(self._recipe) else None
         )
@@ -108,12 +111,12 @@ class Extractor:
     @property
     def settings(self) -> dict[str, Any]:
         """The arguments that make this extractor again."""
-        return self._recipe._asdict()
+        return self._recipe._asdict() | ({"keep": self._keep} if self._keep else {})
 
     @property
     def names(self) -> list[str]:
         """The name of each value: "mfcc_0", "mfcc_1", ..., and "mfcc_0_std" for a deviation."""
-        return pooled_names(self._recipe)
+        return list(self._keep or pooled_names(self._recipe))
 
     def __call__(self, y: Clip, sr: float | None = None) -> Array:
         """The clip's vector, float32.
@@ -130,6 +133,8 @@ class Extractor:
             before = frame_value_names(recipe, recipe.features[: recipe.features.index("dominant")])
             statistics = dominant_statistics(dominant_frequency(signal, sr=self.sr))
             vector = np.concatenate([vector[: len(before)], statistics, vector[len(before) :]])
+        if self._places is not None:
+            vector = vector[self._places]
         return vector.astype(FLOAT32, copy=False)
 
     def frames(self, y: Clip, sr: float | None = None) -> Array:
@@ -140,14 +145,15 @@ class Extractor:
             raise ParameterError(
                 "'dominant' describes a whole clip and has no frames; leave it out"
             )
-        return run_on_signal(plan, signal).astype(FLOAT32, copy=False)
+        frames = run_on_signal(plan, signal).astype(FLOAT32, copy=False)
+        return frames if self._places is None else frames[self._places % len(frames)]
 
     def batch(self, clips: Iterable[Clip], sr: float | None = None, n_jobs: int = 1) -> Array:
         """One row per clip, each exactly what a single call gives: shape (clips, values).
 
         The clips may differ in length. `n_jobs` is the number of threads, or -1 for all cores.
         """
-        if _is_file(clips) or not isinstance(clips, Iterable):
+        if is_file(clips) or not isinstance(clips, Iterable):
             raise ParameterError("clips must be a list of clips; for just one, call the extractor")
         items = list(clips)
         table = np.empty((len(items), len(self.names)), FLOAT32)
@@ -161,28 +167,40 @@ class Extractor:
         for_each_index(fill_row, len(items), n_jobs)
         return table
 
+    def only(self, names: Iterable[str]) -> "Extractor":
+        """An extractor of just these values, which computes only their families."""
+        return Extractor(**self._recipe._asdict(), keep=names)
+
+    def running_means(self) -> Callable[[Array, bool], Array | None]:
+        """A function that takes the next samples at `sr`, and whether they are the last.
+
+        It returns the vector so far, or None before the first frame. Settings that need the whole
+        clip are refused.
+        """
+        if (
+            self._plan is None
+            or "dominant" in self._recipe.features
+            or self._recipe.pooling != ("mean",)
+        ):
+            raise ParameterError("deviations and the 'dominant' family cannot stream")
+        stream, n_frames = Stream(), 0
+        stream._open(self._plan, False)
+
+        def take(chunk: Array, last: bool) -> Array | None:
+            nonlocal n_frames
+            n_frames += stream.process(chunk).shape[1] + (stream.flush().shape[1] if last else 0)
+            means = stream.means() if self._places is None else stream.means()[self._places]
+            return means if n_frames else None
+
+        return take
+
     def _plan_for(self, signal: Array) -> Plan | None:
         if self._plan is None or signal.itemsize == 4:
             return self._plan
         return plan_for(build_plan, True, self._recipe)
 
     def _signal(self, clip: Any, sr: float | None) -> Array:
-        if type(clip) is not np.ndarray and _is_file(clip):
-            if sr is not None:
-                raise ParameterError(
-                    f"sr={sr} was given with a file, which has its own rate; leave it out, "
-                    "or set the working rate with Extractor(sr=...)"
-                )
-            return load(clip, sr=self.sr)[0]
-        signal = as_signal(clip)
-        if sr is None:
-            raise ParameterError("an array needs its sample rate; pass it as sr")
-        if signal.ndim > 2:
-            raise ParameterError(
-                f"y has shape {signal.shape}; one clip is (samples,) or (channels, samples), "
-                "so pass several to Extractor.batch"
-            )
-        signal = mix_down(signal)
+        signal, sr = whole_clip(clip, sr)
         return signal if sr == self.sr else resample(signal, orig_sr=sr, target_sr=self.sr)
 
     def __reduce__(self) -> tuple[Any, ...]:

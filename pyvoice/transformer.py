@@ -13,10 +13,10 @@ from pyvoice.extractor import Extractor
 
 require("sklearn", "train", "FeatureTransformer")
 
-from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
+from sklearn.base import BaseEstimator, TransformerMixin
 
 
-class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class FeatureTransformer(TransformerMixin, BaseEstimator):
     """Turns paths or arrays of audio into the feature matrix. It learns nothing in `fit`.
 
     Parameters
@@ -52,10 +52,11 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         front_end: str = "librosa",
         tuning: float | None = None,
         floor_db: float | None = None,
+        keep: Iterable[str] | None = None,
         n_jobs: int = 1,
     ) -> None:
         self.sr, self.working_sr, self.n_jobs = sr, working_sr, n_jobs
-        self.features, self.pooling = features, pooling
+        self.features, self.pooling, self.keep = features, pooling, keep
         self.n_mfcc, self.n_mels, self.n_chroma, self.n_bands = n_mfcc, n_mels, n_chroma, n_bands
         self.n_fft, self.hop_length, self.front_end = n_fft, hop_length, front_end
         self.harmonic, self.tuning, self.floor_db = harmonic, tuning, floor_db

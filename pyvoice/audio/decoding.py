@@ -144,8 +144,10 @@ def format_of(frame: av.AudioFrame) -> Format:
     return Format(frame.sample_rate, frame.layout.nb_channels, frame.format.name)
 
 
-def samples_of(frames: Iterator[av.AudioFrame], form: Format, dtype: np.dtype[Any]) -> Array:
-    """Frames of one format as (channels, samples), scaled to ±1."""
+def samples_of(
+    frames: Iterator[av.AudioFrame], form: Format, dtype: np.dtype[Any], enough: float
+) -> Array:
+    """Frames of one format as (channels, samples), scaled to ±1, until there are `enough`."""
     planar = form.samples.endswith("p")
     stored = np.dtype(_SAMPLE_TYPES[form.samples.removesuffix("p")])
     bytes_per_sample = stored.itemsize * (1 if planar else form.channels)
@@ -154,12 +156,17 @@ def samples_of(frames: Iterator[av.AudioFrame], form: Format, dtype: np.dtype[An
         size = frame.samples * bytes_per_sample
         for gathered, plane in zip(planes, frame.planes, strict=True):
             gathered += memoryview(plane)[:size]
+        if len(planes[0]) >= enough * bytes_per_sample:
+            break
     values = np.frombuffer(planes[0] if len(planes) == 1 else bytearray().join(planes), stored)
     values = values.reshape(form.channels, -1) if planar else values.reshape(-1, form.channels).T
     return np.ascontiguousarray(values, dtype) if stored.kind == "f" else scale_pcm(values, dtype)
 
 
-def stretches(frames: Iterator[av.AudioFrame], dtype: np.dtype[Any]) -> Iterator[tuple[Array, int]]:
+def stretches(
+    frames: Iterator[av.AudioFrame], dtype: np.dtype[Any], enough: float = math.inf
+) -> Iterator[tuple[Array, int]]:
     """Samples and their rate, anew wherever the format changes, as in files joined end to end."""
     for form, run in itertools.groupby(frames, format_of):
-        yield samples_of(run, form, dtype), form.sr
+        for first in run:
+            yield samples_of(itertools.chain([first], run), form, dtype, enough), form.sr  # noqa: B031

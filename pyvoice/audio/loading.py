@@ -3,6 +3,7 @@
 import math
 import os
 import warnings
+from collections.abc import Iterator
 from typing import IO, Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from pyvoice.audio.resampling import check_quality, resample
 from pyvoice.errors import AudioFileError, ParameterError
 
 AudioFile = str | os.PathLike[str] | bytes | IO[bytes]
+# Over all channels: three hours of stereo at 48 kHz, or 18 of one channel at 16 kHz.
+MOST_DECODED = 1 << 30
 
 
 def _joined(parts: list[tuple[Array, int]], mono: bool, res_type: str) -> tuple[Array, int]:
@@ -30,6 +33,26 @@ def _joined(parts: list[tuple[Array, int]], mono: bool, res_type: str) -> tuple[
         signals.append(part)
     y = np.concatenate(signals, axis=1) if len(signals) > 1 else signals[0]
     return y[0] if n_channels == 1 else y, sr
+
+
+def _limited(frames: Iterator[Any], name: str) -> Iterator[Any]:
+    """Counted as they come, since a header's length is often wrong."""
+    total, n_channels = 0, 0
+    for frame in frames:
+        n_channels = n_channels or frame.layout.nb_channels
+        if (total := total + frame.samples * n_channels) > MOST_DECODED:
+            raise AudioFileError(
+                f"{name} holds over {MOST_DECODED:,} samples, the limit for one call; "
+                "read it in parts with offset and duration"
+            )
+        yield frame
+
+
+def check_decoded(samples: Array, name: str) -> None:
+    try:
+        native.check_signal(samples)
+    except ParameterError as error:
+        raise AudioFileError(f"{name} is damaged: {error}") from None
 
 
 def read_file(
@@ -49,7 +72,8 @@ def read_file(
     end = math.inf if duration is None else offset + positive_real("duration", duration)
 
     with decoding.open_audio(path, name) as decoder:
-        parts = list(decoding.stretches(decoder.frames(offset, end), sample_type))
+        frames = _limited(decoder.frames(offset, end), decoder.name)
+        parts = list(decoding.stretches(frames, sample_type))
         damage = decoder.damage()
     y, file_sr = _joined(parts, mono, res_type) if parts else (np.empty(0), 1)
 
@@ -62,10 +86,7 @@ def read_file(
         y = y[..., first : None if duration is None else first + int(duration * file_sr)].copy()
         if not y.size:
             raise ParameterError(f"duration={duration} s is less than one sample; ask for more")
-    try:
-        native.check_signal(y)
-    except ParameterError as error:
-        raise AudioFileError(f"{decoder.name} is damaged: {error}") from None
+    check_decoded(y, decoder.name)
     return y, file_sr, damage
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import Array, as_array, as_signal
+from pyvoice._arrays import Array, as_array, as_signal, check_size
 from pyvoice._core import native
 from pyvoice._core.options import positive_real
 from pyvoice.errors import ParameterError
@@ -15,11 +15,55 @@ from pyvoice.util import checked_axis, fix_length
 QUALITIES = ("soxr_vhq", "soxr_hq", "soxr_mq", "soxr_lq", "soxr_qq")
 # Far above any real change of rate; soxr crashes or hangs at some ratios past it.
 _MAX_RATIO = 4096
+_SAMPLES_PER_CALL = 1 << 22
 
 
 def check_quality(res_type: str) -> None:
     if res_type not in QUALITIES:
         raise ParameterError(f"res_type={res_type!r} is not supported; use {', '.join(QUALITIES)}")
+
+
+def _checked_ratio(orig_sr: float, target_sr: float) -> float:
+    ratio = positive_real("target_sr", target_sr) / positive_real("orig_sr", orig_sr)
+    if not 1 / _MAX_RATIO <= ratio <= _MAX_RATIO:
+        raise ParameterError(
+            f"rates of {orig_sr} and {target_sr} Hz are over {_MAX_RATIO} times apart; "
+            "check that both are in Hz"
+        )
+    return ratio
+
+
+class StreamResampler:
+    """Call it with each chunk of one channel, and whether that is the last."""
+
+    def __init__(
+        self, orig_sr: float, target_sr: float, dtype: Any = np.float32, res_type: str = "soxr_hq"
+    ) -> None:
+        self._stream = None
+        if _checked_ratio(orig_sr, target_sr) != 1:
+            import soxr
+
+            self._stream = soxr.ResampleStream(orig_sr, target_sr, 1, dtype, res_type)
+
+    def __call__(self, chunk: Array, last: bool) -> Array:
+        resampled: Array = self._stream.resample_chunk(chunk, last) if self._stream else chunk
+        return resampled
+
+
+def _resampled(row: Array, orig_sr: float, target_sr: float, res_type: str) -> Array:
+    """A long row goes in pieces, between which Ctrl-C is seen."""
+    import soxr
+
+    step = int(_SAMPLES_PER_CALL * min(1, orig_sr / target_sr))
+    if len(row) <= step:
+        return np.asarray(soxr.resample(row, orig_sr, target_sr, res_type))
+    out, filled = np.empty(math.ceil(len(row) * target_sr / orig_sr) + 1, row.dtype), 0
+    resampler = StreamResampler(orig_sr, target_sr, row.dtype, res_type)
+    for begin in range(0, len(row), step):
+        piece = resampler(row[begin : begin + step], begin + step >= len(row))
+        out[filled : filled + len(piece)] = piece
+        filled += len(piece)
+    return out[:filled]
 
 
 def resample(
@@ -50,23 +94,16 @@ def resample(
     (16000,)
     """
     check_quality(res_type)
-    ratio = positive_real("target_sr", target_sr) / positive_real("orig_sr", orig_sr)
-    if not 1 / _MAX_RATIO <= ratio <= _MAX_RATIO:
-        raise ParameterError(
-            f"rates of {orig_sr} and {target_sr} Hz are over {_MAX_RATIO} times apart; "
-            "check that both are in Hz"
-        )
+    ratio = _checked_ratio(orig_sr, target_sr)
     y = as_array("y", y)
     axis = checked_axis(axis, y)
     signal = as_signal(y.swapaxes(axis, -1))
+    check_size(signal.size * ratio, "check the rates, or work in parts")
     native.check_signal(signal)
     if ratio != 1:
-        import soxr
-
         *channels, n_samples = signal.shape
         rows = [
-            soxr.resample(row, orig_sr, target_sr, res_type)
-            for row in signal.reshape(-1, n_samples)
+            _resampled(row, orig_sr, target_sr, res_type) for row in signal.reshape(-1, n_samples)
         ]
         signal = (np.stack(rows) if len(rows) > 1 else rows[0]).reshape(*channels, len(rows[0]))
         if fix:

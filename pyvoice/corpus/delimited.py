@@ -1,8 +1,9 @@
-"""Delimited text with a `path` column, as people and spreadsheets save it."""
+"""Delimited text as people and spreadsheets save it."""
 
 import csv
 import itertools
 import json
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -31,27 +32,47 @@ def _column_names(cells: list[str]) -> list[str]:
     return [name.lower() if name.lower() in _KNOWN_COLUMNS else name for name in names]
 
 
-class DelimitedFile:
-    """Finds the delimiter, and the header below any title. Iterates over (line number, row)."""
+class MissingColumnError(CorpusError):
+    pass
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+
+class DelimitedFile:
+    """Finds the delimiter, and the header below any title. Iterates over (line number, row).
+
+    The header is the first row with one of the `keys`, in any case; `key` is that column.
+    """
+
+    def __init__(self, path: Path, keys: tuple[str, ...] = ("path",)) -> None:
+        self.path, self._keys = path, keys
         self.quoted = True
-        self._title_lines, self.delimiter, self.columns = self._find_header()
+        self._title_lines, self.delimiter, self.columns, self.key = self._find_header()
         named = [column for column in self.columns if column]
         if repeated := {column for column in named if named.count(column) > 1}:
             raise CorpusError(f"{path}: two columns are named {min(repeated)!r}; rename one")
 
-    def _find_header(self) -> tuple[int, str, list[str]]:
+    def _find_header(self) -> tuple[int, str, list[str], str]:
         for index, line in enumerate(itertools.islice(text_lines(self.path), _MOST_TITLE_LINES)):
             for delimiter in _DELIMITERS:
                 head = line[: csv.field_size_limit()]
                 cells = next(csv.reader([head], delimiter=delimiter, skipinitialspace=True), [])
-                if "path" in (columns := _column_names(cells)):
-                    return index, delimiter, columns
-        raise CorpusError(
-            f"{self.path}: no row has a column named 'path'; add a header such as path,label"
+                columns = _column_names(cells)
+                for key, name in itertools.product(self._keys, columns):
+                    if name.lower() == key.lower():
+                        return index, delimiter, columns, name
+        remedy = "add a header such as path,label"
+        if "path" not in self._keys:
+            remedy = "name the column of labels, or give a list of audio files a column 'path'"
+        raise MissingColumnError(
+            f"{self.path}: no row has a column named {self._keys[0]!r}; {remedy}"
         )
+
+    def number(self, cell: str) -> float:
+        """NaN if it is none. Where commas do not part the cells, one is a decimal point."""
+        cell = cell.replace("\N{MINUS SIGN}", "-")
+        try:
+            return float(cell if self.delimiter == "," else cell.replace(",", "."))
+        except ValueError:
+            return math.nan
 
     def error(self, line: int, problem: str) -> CorpusError:
         return CorpusError(f"{self.path}, line {line}: {problem}")
@@ -63,11 +84,11 @@ class DelimitedFile:
         reader = csv.reader(
             lines, delimiter=self.delimiter, skipinitialspace=True, strict=True, **dialect
         )
-        path_place = self.columns.index("path")
+        key_place = self.columns.index(self.key)
         try:
             for cells in reader:
                 # A header comes again where files were joined end to end.
-                repeats_header = _column_names(cells[path_place : path_place + 1]) == ["path"]
+                repeats_header = _column_names(cells[key_place : key_place + 1]) == [self.key]
                 if any(map(str.strip, cells)) and not (
                     repeats_header and _column_names(cells) == self.columns
                 ):

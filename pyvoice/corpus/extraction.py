@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pyvoice import __version__
 from pyvoice._core import native
+from pyvoice._core.options import integer
 from pyvoice._threads import thread_count
 from pyvoice.corpus.clips import Corpus
 from pyvoice.corpus.journal import Journal
@@ -83,6 +84,7 @@ def extract_table(
     n_jobs: int = 1,
     scheduler: str | None = None,
     rows_per_file: int | None = None,
+    max_source_sr: int | None = None,
     on_clip: Callable[[], object] = lambda: None,
 ) -> Summary:
     """Write one row for each readable clip, in order, and report on the others.
@@ -102,6 +104,8 @@ def extract_table(
         The address of a Dask scheduler, whose workers see the audio under the same paths.
     rows_per_file : int, optional
         Makes a Parquet output a folder of files of this many rows.
+    max_source_sr : int, optional
+        Audio at a higher rate is first passed through this one, which evens out the bandwidth.
     on_clip : function
         Called as each clip is finished.
     """
@@ -109,14 +113,16 @@ def extract_table(
     extractor = extractor or (Extractor(features="dominant") if corpus.pooled else Extractor())
     if corpus.pooled and extractor.settings["features"] != ("dominant",):
         raise ParameterError("only the 'dominant' family can be pooled per submission")
+    if max_source_sr is not None:
+        max_source_sr = integer("max_source_sr", max_source_sr, least=1000)
     if output.exists() and any(output.samefile(source) for source in corpus.sources):
         raise ParameterError(f"{output} is the source itself; choose another name for the table")
     schema = Schema(corpus.columns, extractor.names, extractor.settings, corpus.pooled, __version__)
     open_writer = writer_for(output, schema, rows_per_file)
     # Small tasks for a small corpus, so that every worker gets some.
     clips_per_task = min(_MOST_CLIPS_PER_TASK, 1 + len(corpus) // (8 * thread_count(n_jobs)))
-    work = partial(run_task, None if corpus.pooled else extractor)
-    settings = repr((schema.extractor, corpus.pooled, __version__, native.isa()))
+    work = partial(run_task, None if corpus.pooled else extractor, max_source_sr)
+    settings = repr((schema.extractor, corpus.pooled, max_source_sr, __version__, native.isa()))
 
     summary = Summary()
     with (

@@ -4,6 +4,9 @@ import unicodedata
 from functools import lru_cache
 
 BINARY_LABELS = ("female", "male")
+# The first of these that a table has is used.
+LABEL_COLUMNS = ("label", "gender", "sex")
+SPEAKER_COLUMNS = ("speaker", "speaker_id", "client_id")
 _SPELLINGS = {
     **dict.fromkeys(("f", "female", "female_feminine", "weiblich"), "female"),
     **dict.fromkeys(("m", "male", "male_masculine", "männlich", "maennlich"), "male"),

@@ -12,7 +12,7 @@ from pyvoice.corpus.labels import BINARY_LABELS
 from pyvoice.errors import CorpusError
 
 
-def _derived(corpus: Corpus, read: Callable[[], Iterable[Clip]], note: str) -> Corpus:
+def derived(corpus: Corpus, read: Callable[[], Iterable[Clip]], note: str) -> Corpus:
     subset = Corpus(read, corpus.sources, corpus.notes)
     if not len(subset):
         raise CorpusError(
@@ -38,7 +38,7 @@ def filtered(corpus: Corpus) -> Corpus:
 
     A corpus without an `age` or a `down_votes` column is not held to that part.
     """
-    return _derived(corpus, lambda: filter(_is_trusted, corpus), "filtering")
+    return derived(corpus, lambda: filter(_is_trusted, corpus), "filtering")
 
 
 def balanced(corpus: Corpus, per_group: int | None = None, seed: int = 0) -> Corpus:
@@ -70,7 +70,7 @@ def balanced(corpus: Corpus, per_group: int | None = None, seed: int = 0) -> Cor
                 yield clip
             unseen[group] -= 1
 
-    return _derived(corpus, read, "balancing")
+    return derived(corpus, read, "balancing")
 
 
 def per_submission(corpus: Corpus) -> Corpus:
@@ -90,6 +90,6 @@ def per_submission(corpus: Corpus) -> Corpus:
             audio = tuple(part for clip in (first, *rest) for part in clip.audio)
             yield replace(first, path=name, audio=audio)
 
-    submissions = _derived(corpus, read, "pooling")
+    submissions = derived(corpus, read, "pooling")
     submissions.pooled = True
     return submissions

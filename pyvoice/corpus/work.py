@@ -2,7 +2,7 @@
 
 import os
 import tarfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ import numpy as np
 
 from pyvoice._arrays import FLOAT32, Array
 from pyvoice.audio.loading import AudioFile, read_file
-from pyvoice.corpus.clips import Audio, shown
+from pyvoice.audio.resampling import resample
+from pyvoice.corpus.clips import Audio, Corpus, shown
 from pyvoice.corpus.layouts.voxforge import ARCHIVE_ERRORS
 from pyvoice.errors import AudioFileError, Error
 from pyvoice.extractor import Extractor
@@ -82,11 +83,15 @@ def _pooled(reader: _Reader, parts: tuple[Audio, ...]) -> Outcome:
     return Outcome(dominant_statistics(pooled).astype(FLOAT32), min(rates), "; ".join(messages))
 
 
-def _outcome(extractor: Extractor | None, reader: _Reader, parts: tuple[Audio, ...]) -> Outcome:
+def _outcome(
+    extractor: Extractor | None, max_sr: int | None, reader: _Reader, parts: tuple[Audio, ...]
+) -> Outcome:
     try:
         if extractor is None:
             return _pooled(reader, parts)
         y, sr, warning = reader.read(parts[0])
+        if max_sr and sr > max_sr:
+            y, sr = resample(y, orig_sr=sr, target_sr=max_sr), max_sr
         return Outcome(extractor(y, sr), sr, warning)
     except AudioFileError as error:
         return Outcome(None, 0, str(error), failed=True)
@@ -96,8 +101,24 @@ def _outcome(extractor: Extractor | None, reader: _Reader, parts: tuple[Audio, .
         )
 
 
-def run_task(extractor: Extractor | None, rows: list[tuple[Audio, ...]]) -> list[Outcome]:
+def run_task(
+    extractor: Extractor | None, max_sr: int | None, rows: list[tuple[Audio, ...]]
+) -> list[Outcome]:
     """Without an extractor, each row is the pooled dominant frequencies of its parts."""
     with ExitStack() as stack:
         reader = _Reader(stack)
-        return [_outcome(extractor, reader, parts) for parts in rows]
+        return [_outcome(extractor, max_sr, reader, parts) for parts in rows]
+
+
+def read_audio(audio: Audio) -> tuple[Array, int, str]:
+    with ExitStack() as stack:
+        return _Reader(stack).read(audio)
+
+
+def source_rates(corpus: Corpus) -> set[int]:
+    """From the first moment of each clip that can be read."""
+    rates = set()
+    for clip in corpus:
+        with suppress(AudioFileError):
+            rates.add(read_audio(clip.audio[0]._replace(offset=0, duration=0.01))[1])
+    return rates

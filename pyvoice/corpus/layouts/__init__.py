@@ -10,13 +10,13 @@ from pyvoice.corpus.layouts.folders import FolderReader
 from pyvoice.corpus.layouts.manifest import read_manifest
 from pyvoice.errors import CorpusError
 
-_MANIFEST_ENDINGS = (".csv", ".tsv", ".txt")
+MANIFEST_ENDINGS = (".csv", ".tsv", ".txt")
 
 
 def _read_source(path: Path, folders: FolderReader) -> Iterator[Clip]:
     if path.is_dir():
         yield from folders.read(path)
-    elif path.suffix.lower() in _MANIFEST_ENDINGS:
+    elif path.suffix.lower() in MANIFEST_ENDINGS:
         yield from read_manifest(path)
     elif voxforge.is_archive(path.name):
         yield from folders.submission(path)

@@ -7,11 +7,7 @@ from pathlib import Path, PureWindowsPath
 
 from pyvoice.corpus.clips import Audio, Clip
 from pyvoice.corpus.delimited import DelimitedFile
-from pyvoice.corpus.labels import normalized_label
-
-# The first of these that a manifest has is used.
-_LABEL_COLUMNS = ("label", "gender", "sex")
-_SPEAKER_COLUMNS = ("speaker", "speaker_id", "client_id")
+from pyvoice.corpus.labels import LABEL_COLUMNS, SPEAKER_COLUMNS, normalized_label
 
 
 def _locate(folder: Path, name: str) -> Audio:
@@ -36,7 +32,7 @@ def read_manifest(path: Path, prefix: str = "") -> Iterator[Clip]:
         folder = folder / "clips" if (folder / "clips").is_dir() else folder
     label, speaker = (
         next((name for name in names if name in table.columns), "")
-        for names in (_LABEL_COLUMNS, _SPEAKER_COLUMNS)
+        for names in (LABEL_COLUMNS, SPEAKER_COLUMNS)
     )
     for line, row in table:
         cells = {column: cell.strip() for column, cell in row.items()}

@@ -1,36 +1,20 @@
 """CSV, with the schema in a JSON file beside it."""
 
-import csv
-import io
 import math
 import os
-import re
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from pyvoice._arrays import FLOAT32, Array
-from pyvoice._recipe import FAMILIES
+from pyvoice._files import sync
+from pyvoice._recipe import family_of
+from pyvoice._text import csv_line, unmarked
 from pyvoice.corpus.delimited import DelimitedFile
 from pyvoice.corpus.tables.schema import IDENTITY_COLUMNS, Schema, Table
-from pyvoice.corpus.tables.writer import TableWriter, sync
+from pyvoice.corpus.tables.writer import TableWriter
 from pyvoice.errors import CorpusError
-
-# An apostrophe goes before what a spreadsheet would run as a formula, before spaces that a reader
-# would trim, and before itself. In some locales a cell also begins after a semicolon or a tab.
-_MARKED_PLACES = r"""^{0}(?=[\s=+\-@'])|(?<=[;\t\r\n]){0}(?= *[=+\-@'"])"""
-_NEEDS_MARK, _MARK = (re.compile(_MARKED_PLACES.format(mark)) for mark in ("", "'"))
-_FEATURE_NAME = re.compile(rf"(({'|'.join(FAMILIES)})_\d+(_std)?|dominant_\w+)")
-_NUMBER = re.compile(r"[+-]?\d*\.?\d+")
-
-
-def _marked(cell: str) -> str:
-    return cell if _NUMBER.fullmatch(cell) else _NEEDS_MARK.sub("'", cell)
-
-
-def _unmarked(cell: str) -> str:
-    return _MARK.sub("", cell)
 
 
 def _schema_path(table: Path) -> Path:
@@ -46,9 +30,7 @@ class CsvWriter(TableWriter):
         self._numbers = ",%d" + ",%.9g" * len(schema.feature_names)
 
     def _write_row(self, texts: list[str], numbers: str) -> None:
-        line = io.StringIO()
-        csv.writer(line).writerow(map(_marked, texts))
-        self._file.write(line.getvalue().removesuffix("\r\n") + f"{numbers}\r\n")
+        self._file.write(f"{csv_line(texts)}{numbers}\r\n")
 
     def write_block(self, texts: list[list[str]], rates: list[int], values: Array) -> None:
         for cells, rate, row in zip(texts, rates, values.tolist(), strict=True):
@@ -65,11 +47,7 @@ class CsvWriter(TableWriter):
 def _numbers(file: DelimitedFile, line: int, row: dict[str, str], names: list[str]) -> list[float]:
     numbers = []
     for name in names:
-        cell = row[name].replace("\N{MINUS SIGN}", "-")
-        try:
-            number = float(cell if file.delimiter == "," else cell.replace(",", "."))
-        except ValueError:
-            number = math.nan
+        number = file.number(row[name])
         if not math.isfinite(number) or (
             name == "source_sr" and not (number.is_integer() and number >= 100)
         ):
@@ -84,7 +62,7 @@ def read_csv(path: Path) -> Table:
     if "source_sr" not in file.columns:
         raise CorpusError(f"{path} has no column 'source_sr', so it is not a pyvoice table")
     named = list(filter(None, file.columns))
-    schema = Schema([], list(filter(_FEATURE_NAME.fullmatch, named)))
+    schema = Schema([], list(filter(family_of, named)))
     if beside.exists():
         schema = Schema.from_json(beside.read_bytes(), beside)
     numeric = ["source_sr", *schema.feature_names]
@@ -102,9 +80,9 @@ def read_csv(path: Path) -> Table:
         rates.append(int(rate))
         vectors.append(np.array(values, FLOAT32))
         for name, cells in texts.items():
-            cells.append(_unmarked(row.get(name, "")))
+            cells.append(unmarked(row.get(name, "")))
     if not rates:
         raise CorpusError(f"{path} has no rows")
-    columns = {_unmarked(name): cells for name, cells in texts.items()}
+    columns = {unmarked(name): cells for name, cells in texts.items()}
     schema = replace(schema, metadata_names=list(columns)[len(IDENTITY_COLUMNS) :])
     return Table(columns, np.array(rates), np.array(vectors), schema)

@@ -9,14 +9,9 @@ from typing import Self
 import numpy as np
 
 from pyvoice._arrays import Array
+from pyvoice._files import sync
 from pyvoice.corpus.clips import Clip
 from pyvoice.corpus.tables.schema import Schema
-
-
-def sync(path: Path) -> None:
-    """So that a power cut after the rename cannot leave an empty file in the old one's place."""
-    with path.open("rb") as file:
-        os.fsync(file.fileno())
 
 
 class TableWriter(ABC):

@@ -1,0 +1,10 @@
+"""Scores that hold for a new speaker."""
+
+from pyvoice._extras import require
+
+require("sklearn", "train", "evaluation")
+
+from pyvoice.evaluation.protocols import evaluate
+from pyvoice.evaluation.result import Evaluation
+
+__all__ = ["Evaluation", "evaluate"]

@@ -1,0 +1,174 @@
+"""Training and testing a classifier, fold by fold."""
+
+import time
+import warnings
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+from sklearn.base import clone
+from sklearn.pipeline import Pipeline
+from sklearn.utils import check_random_state
+
+from pyvoice import _folds, classifiers, selection
+from pyvoice._arrays import Array
+from pyvoice._core.options import integer
+from pyvoice._folds import Fold
+from pyvoice._learning import checked_features, checked_labels, class_scores
+from pyvoice._threads import thread_count
+from pyvoice.errors import ParameterError
+from pyvoice.evaluation.result import Evaluation, Predictions
+
+NO_SPEAKERS = (
+    "The speakers are not known, so one may be among both the training and the test rows, "
+    "and the score may be optimistic."
+)
+
+
+def estimator_for(
+    classifier: Any, select: Any, seed: int, feature_names: list[str] | None = None, **params: Any
+) -> Any:
+    """A pipeline of the steps "select", which may do nothing, and "classify"."""
+    if isinstance(classifier, str):
+        classifier = classifiers.make(classifier, **{"random_state": seed, **params})
+    elif not hasattr(classifier, "fit") or isinstance(classifier, type):
+        raise ParameterError(
+            f"classifier={classifier!r} must be a name or a scikit-learn estimator"
+        )
+    if isinstance(select, str):
+        select = selection.make(select, random_state=seed)
+    if isinstance(select, selection.Selector) and feature_names:
+        select = clone(select).set_params(feature_names=feature_names)
+    steps = [("select", "passthrough" if select is None else select), ("classify", classifier)]
+    return _folds.seeded(Pipeline(steps), seed)
+
+
+def name_of(classifier: Any) -> str:
+    if isinstance(classifier, Pipeline):
+        return name_of(classifier[-1])
+    return classifier if isinstance(classifier, str) else type(classifier).__name__
+
+
+def folds_for(
+    y: Array, groups: Any, cv: int, repeats: int, holdout: float | None, corpora: Any, seed: int
+) -> tuple[list[Fold], str]:
+    rng, rounds = check_random_state(seed), range(integer("repeats", repeats, least=1))
+    if corpora is not None:
+        if holdout is not None or repeats != 1:
+            raise ParameterError("leave_out sets the folds itself; drop holdout and repeats")
+        return _folds.leave_out_folds(corpora, groups), "each corpus left out in turn"
+    times = f"{repeats} x " if repeats > 1 else ""
+    if holdout is not None:
+        folds = [_folds.holdout_fold(y, groups, holdout, rng) for _ in rounds]
+        return folds, f"{times}{100 * holdout:g} % held out"
+    return [
+        fold for _ in rounds for fold in _folds.k_folds(y, groups, cv, rng)
+    ], f"{times}{cv}-fold"
+
+
+def _tested(
+    estimator: Any, X: Array, y: Array, groups: Array | None, fold: Fold
+) -> tuple[Array, Array, float]:
+    train, test = fold
+    start = time.perf_counter()
+    model = _folds.fitted(estimator, X[train], y[train], None if groups is None else groups[train])
+    seconds = time.perf_counter() - start
+    return *class_scores(model, X[test]), seconds
+
+
+def evaluate_folds(
+    estimator: Any,
+    X: Array,
+    y: Array,
+    groups: Any,
+    folds: list[Fold],
+    n_jobs: int = 1,
+    columns: list[Array] | None = None,
+) -> Evaluation:
+    """With the name and the protocol left for the caller to fill in. `columns` are per fold."""
+    labels, speakers = np.unique(y), _folds.speaker_numbers(groups, len(y))
+    for train, _ in folds:
+        if len(missing := np.setdiff1d(labels, y[train])):
+            raise ParameterError(
+                f"a fold has no training row of the class {str(missing[0])!r}; "
+                "add speakers of that class, or leave it out"
+            )
+    known = None if groups is None else speakers
+    inputs = (X[:, kept] for kept in columns) if columns else [X] * len(folds)
+    jobs = (delayed(_tested)(estimator, x, y, known, f) for x, f in zip(inputs, folds, strict=True))
+    answers, scores, seconds = zip(*Parallel(thread_count(n_jobs))(jobs), strict=True)
+    rows = np.concatenate([test for _, test in folds])
+    true, predicted = (np.searchsorted(labels, part) for part in (y[rows], np.concatenate(answers)))
+    found = Predictions(rows, true, predicted, np.concatenate(scores), speakers[rows])
+    return replace(
+        Evaluation.of("", "", labels.tolist(), found), fit_seconds=float(np.mean(seconds))
+    )
+
+
+def evaluate(
+    X: Any,
+    y: Any,
+    groups: Any = None,
+    classifier: Any = "svm_rbf",
+    cv: int = 5,
+    random_state: int = 0,
+    *,
+    repeats: int = 1,
+    holdout: float | None = None,
+    leave_out: Any = None,
+    select: Any = None,
+    by: Mapping[str, Any] | None = None,
+    n_jobs: int = 1,
+) -> Evaluation:
+    """How well a classifier does on speakers that it has not heard.
+
+    Parameters
+    ----------
+    X : array or data frame, shape (rows, features)
+    y : sequence
+        Labels of any kind.
+    groups : sequence
+        Each row's speaker. No speaker is both trained and tested on, in inner searches either.
+        Without it, rows are split at random, with a warning.
+    classifier : str or estimator
+        One of `pyvoice.classifiers.names()`, or any scikit-learn classifier.
+    cv, repeats : int
+        The number of folds, and how often they are drawn.
+    holdout : float, optional
+        In place of folds, test this share of the speakers.
+    leave_out : sequence, optional
+        Each row's corpus. In place of folds, test each corpus after training on the others.
+    select : str or selector, optional
+        A search of `pyvoice.selection`, which is run inside each training fold.
+    by : dict of sequences, optional
+        Columns for whose values the scores are also given apart.
+    n_jobs : int
+        Folds to run at once, through joblib.
+    """
+    names = list(map(str, getattr(X, "columns", ())))
+    X = checked_features(X)
+    y = checked_labels(y, len(X))
+    columns = {name: _folds.column(name, values, len(y)) for name, values in (by or {}).items()}
+    if leave_out is not None:
+        leave_out = columns["left out"] = _folds.column("leave_out", leave_out, len(y))
+    unknown = (
+        len(y) if groups is None else _folds.is_blank(_folds.column("groups", groups, len(y))).sum()
+    )
+    notes = []
+    if unknown == len(y):
+        groups, notes = None, [NO_SPEAKERS]
+    elif unknown:
+        notes = [
+            f"{unknown} rows have no speaker, and each counts as one; the score may be optimistic."
+        ]
+    seed = integer("random_state", random_state or 0, least=0) % 2**32
+    estimator = estimator_for(classifier, select, seed, names)
+    folds, protocol = folds_for(y, groups, cv, repeats, holdout, leave_out, seed)
+    protocol += ", speakers not kept apart" if groups is None else ", speakers kept apart"
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    found = evaluate_folds(estimator, X, y, groups, folds, n_jobs)
+    about = {"classifier": name_of(classifier), "protocol": protocol, "notes": notes}
+    return replace(found, **about).split_by(columns)  # type: ignore[arg-type]

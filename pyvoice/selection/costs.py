@@ -1,0 +1,31 @@
+"""What it costs to extract a subset's families."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from pyvoice._arrays import Array
+from pyvoice._recipe import FAMILIES, family_of
+from pyvoice.errors import ParameterError
+
+# Milliseconds that each family adds to the spectrum of 5 s of speech; see docs/performance.md.
+_COSTS = dict.fromkeys(FAMILIES, 0.02) | {
+    "tonnetz": 1.0,
+    "pitch": 0.3,
+    "dominant": 0.3,
+    "contrast": 0.2,
+    "chroma": 0.1,
+}
+
+
+def family_costs(feature_names: Iterable[str] | None) -> tuple[Array, Array]:
+    """Each feature's family as a number, and each family's share of the cost of them all."""
+    families = [family_of(name) for name in feature_names or ()]
+    if not families or None in families:
+        raise ParameterError(
+            "cost_penalty needs the features' names, such as mfcc_0; "
+            "pass feature_names=extractor.names"
+        )
+    present, numbers = np.unique(np.array(families), return_inverse=True)
+    costs = np.array([_COSTS[family] for family in present])
+    return numbers, costs / costs.sum()
