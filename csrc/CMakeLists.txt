@@ -8,7 +8,8 @@ target_compile_options(pyvoice_options INTERFACE -fno-math-errno)
 add_library(pyvoice_warnings INTERFACE)
 target_compile_options(pyvoice_warnings INTERFACE -Wall -Wextra $<$<BOOL:${PYVOICE_WERROR}>:-Werror>)
 
-file(GLOB core_sources CONFIGURE_DEPENDS *.cpp base/*.cpp tables/*.cpp transforms/*.cpp features/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS *.cpp base/*.cpp tables/*.cpp transforms/*.cpp features/*.cpp
+     voice/*.cpp)
 add_library(pyvoice_core STATIC ${core_sources})
 target_link_libraries(pyvoice_core PUBLIC pyvoice_options PRIVATE pyvoice_warnings)
 # Tables come out the same on every processor.
@@ -34,7 +35,8 @@ else()
   message(FATAL_ERROR "pyvoice supports x86-64 and 64-bit Arm, not ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
 
-add_library(pyvoice SHARED capi/extractors.cpp capi/library.cpp capi/streams.cpp)
+add_library(pyvoice SHARED capi/extractors.cpp capi/library.cpp capi/streams.cpp capi/voices.cpp)
+include(capi/bundled_weights.cmake)
 add_library(pyvoice::pyvoice ALIAS pyvoice)
 target_link_libraries(pyvoice PRIVATE pyvoice_core pyvoice_warnings)
 target_include_directories(pyvoice PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

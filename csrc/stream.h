@@ -2,6 +2,7 @@
 // locks or throws.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 
@@ -15,13 +16,36 @@ struct Chunk {
   const void* samples;
   SampleType type;
   Index length;
+
+  Chunk part(Index begin, Index n) const noexcept {
+    const Index size = type == SampleType::int16 ? 2 : type == SampleType::float32 ? 4 : 8;
+    return {static_cast<const char*>(samples) + begin * size, type, n};
+  }
 };
+
+// The place of the first that is NaN, infinite or too large, or else the chunk's length.
+Index first_bad_sample(const Kernels<float>& kernels, const Chunk& chunk);
 
 // After any failure the stream is as it was.
 struct StreamResult {
   enum Status { ok, bad_sample, output_too_small, flushed, busy } status;
   // The frames written, or needed if the output is too small, or the bad sample's place.
   Index count;
+};
+
+// Turns a second thread away rather than making it wait.
+class Exclusive {
+ public:
+  template <class Work>
+  StreamResult run(const Work& work) noexcept {
+    if (busy_.exchange(true, std::memory_order_acquire)) return {StreamResult::busy, 0};
+    const StreamResult result = work();
+    busy_.store(false, std::memory_order_release);
+    return result;
+  }
+
+ private:
+  std::atomic<bool> busy_{false};
 };
 
 class Stream {

@@ -71,3 +71,21 @@ cdef extern from "pyvoice.h" nogil:
     pv_status pv_extract(
         const pv_extractor* extractor, const float* samples, size_t n_samples,
         float* out, size_t capacity, pv_error* error)
+
+    ctypedef struct pv_voice
+
+    ctypedef enum pv_label:
+        PV_NO_SPEECH, PV_UNCERTAIN, PV_FEMALE, PV_MALE
+
+    ctypedef struct pv_prediction:
+        pv_label label
+        double p_female, speech_seconds
+
+    pv_status pv_voice_create(pv_voice** voice, pv_error* error)
+    pv_status pv_voice_create_like(const pv_voice* like, pv_voice** voice, pv_error* error)
+    void pv_voice_destroy(pv_voice* voice)
+    pv_status pv_voice_process(pv_voice* voice, const float* samples, size_t n_samples)
+    pv_status pv_voice_process_int16(pv_voice* voice, const int16_t* samples, size_t n_samples)
+    pv_status pv_voice_flush(pv_voice* voice)
+    pv_status pv_voice_reset(pv_voice* voice)
+    pv_status pv_voice_predict(pv_voice* voice, pv_prediction* prediction)

@@ -84,4 +84,19 @@ inline PlanPtr feature_plan(const FeatureOptions& options) {
 // Far beyond any real buffer, and low enough that sums of lengths cannot overflow.
 constexpr std::size_t kMaxLength = std::size_t{1} << 48;
 
+inline bool is_readable(const Chunk& chunk) {
+  return static_cast<std::size_t>(chunk.length) <= kMaxLength && (chunk.samples || !chunk.length);
+}
+
+inline pv_status status_of(const StreamResult& result) {
+  switch (result.status) {
+    case StreamResult::ok: return PV_OK;
+    case StreamResult::bad_sample: return PV_BAD_SAMPLE;
+    case StreamResult::output_too_small: return PV_OUTPUT_TOO_SMALL;
+    case StreamResult::flushed: return PV_FLUSHED;
+    case StreamResult::busy: break;
+  }
+  return PV_BUSY;
+}
+
 }  // namespace pv::capi

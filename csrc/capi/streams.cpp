@@ -76,25 +76,12 @@ FeatureOptions stream_features(const pv_stream_options& given) {
   return options;
 }
 
-pv_status status_of(const StreamResult& result) {
-  switch (result.status) {
-    case StreamResult::ok: return PV_OK;
-    case StreamResult::bad_sample: return PV_BAD_SAMPLE;
-    case StreamResult::output_too_small: return PV_OUTPUT_TOO_SMALL;
-    case StreamResult::flushed: return PV_FLUSHED;
-    case StreamResult::busy: break;
-  }
-  return PV_BUSY;
-}
-
 // Without a chunk, flushes.
 pv_status advance(pv_stream* handle, const Chunk* chunk, float* out, std::size_t max_frames,
                   std::size_t* n_frames) {
   if (n_frames) *n_frames = 0;
   if (!handle || !n_frames || (!out && max_frames > 0)) return PV_BAD_ARGUMENT;
-  if (chunk && (static_cast<std::size_t>(chunk->length) > kMaxLength ||
-                (!chunk->samples && chunk->length > 0)))
-    return PV_BAD_ARGUMENT;
+  if (chunk && !is_readable(*chunk)) return PV_BAD_ARGUMENT;
   Stream& stream = *handle->stream;
   const RowsOf<float> rows{out, stream.rows(), true};
   const Index capacity = std::min(max_frames, kMaxLength);

@@ -1,7 +1,5 @@
 #include "features/feature_stream.h"
 
-#include <atomic>
-
 #include "base/denormals.h"
 
 namespace pv {
@@ -9,19 +7,6 @@ namespace {
 
 // Room for new samples, so that the kept ones move to the front only now and then.
 constexpr Index kLeastRoom = 4096, kMostRoom = Index{1} << 18;
-
-Index first_bad_sample(const Kernels<float>& kernels, const Chunk& chunk) {
-  const auto search = [&](const auto* samples) {
-    const auto is_bad = [](double sample) {
-      return !(std::abs(sample) <= static_cast<float>(kMaxSample));
-    };
-    return std::find_if(samples, samples + chunk.length, is_bad) - samples;
-  };
-  if (chunk.type == SampleType::int16) return chunk.length;
-  if (chunk.type == SampleType::float64) return search(static_cast<const double*>(chunk.samples));
-  const auto* samples = static_cast<const float*>(chunk.samples);
-  return kernels.all_within(samples, chunk.length, kMaxSample) ? chunk.length : search(samples);
-}
 
 void convert(const Chunk& chunk, Index begin, Index n, float* out) {
   if (chunk.type == SampleType::float32) {
@@ -74,7 +59,7 @@ class FeatureStream final : public Stream {
 
   StreamResult process(const Chunk& chunk, const RowsOf<float>& out,
                        Index capacity) noexcept override {
-    return exclusively([&]() -> StreamResult {
+    return exclusive_.run([&]() -> StreamResult {
       if (flushed_) return {StreamResult::flushed, 0};
       const Index n_frames = frames_after(chunk.length);
       if (n_frames > capacity) return {StreamResult::output_too_small, n_frames};
@@ -96,7 +81,7 @@ class FeatureStream final : public Stream {
   }
 
   StreamResult flush(const RowsOf<float>& out, Index capacity) noexcept override {
-    return exclusively([&]() -> StreamResult {
+    return exclusive_.run([&]() -> StreamResult {
       const Index n_frames = frames_left();
       if (n_frames > capacity) return {StreamResult::output_too_small, n_frames};
       const FlushDenormals flush;
@@ -108,7 +93,7 @@ class FeatureStream final : public Stream {
   }
 
   StreamResult reset() noexcept override {
-    return exclusively([&]() -> StreamResult {
+    return exclusive_.run([&]() -> StreamResult {
       received_ = buffer_start_ = next_frame_ = 0;
       flushed_ = false;
       for (StageRun<float>& run : runs_) run.sink().clear_sums();
@@ -117,7 +102,7 @@ class FeatureStream final : public Stream {
   }
 
   StreamResult means(float* out) noexcept override {
-    return exclusively([&]() -> StreamResult {
+    return exclusive_.run([&]() -> StreamResult {
       for (Index i = 0; i < length_of(runs_); ++i)
         for (Index row = 0; row < families_->list()[i].rows; ++row)
           *out++ = static_cast<float>(runs_[i].sink().mean(row));
@@ -126,14 +111,6 @@ class FeatureStream final : public Stream {
   }
 
  private:
-  template <class Work>
-  StreamResult exclusively(const Work& work) {
-    if (busy_.exchange(true, std::memory_order_acquire)) return {StreamResult::busy, 0};
-    const StreamResult result = work();
-    busy_.store(false, std::memory_order_release);
-    return result;
-  }
-
   // From a frame's place in time to the end of what it reads.
   Index reach() const { return framing_.length - framing_.lead + overhang_; }
 
@@ -185,10 +162,23 @@ class FeatureStream final : public Stream {
   // Counted from the start of the signal.
   Index received_ = 0, buffer_start_ = 0, next_frame_ = 0;
   bool flushed_ = false;
-  std::atomic<bool> busy_{false};
+  Exclusive exclusive_;
 };
 
 }  // namespace
+
+Index first_bad_sample(const Kernels<float>& kernels, const Chunk& chunk) {
+  const auto search = [&](const auto* samples) {
+    const auto is_bad = [](double sample) {
+      return !(std::abs(sample) <= static_cast<float>(kMaxSample));
+    };
+    return std::find_if(samples, samples + chunk.length, is_bad) - samples;
+  };
+  if (chunk.type == SampleType::int16) return chunk.length;
+  if (chunk.type == SampleType::float64) return search(static_cast<const double*>(chunk.samples));
+  const auto* samples = static_cast<const float*>(chunk.samples);
+  return kernels.all_within(samples, chunk.length, kMaxSample) ? chunk.length : search(samples);
+}
 
 std::unique_ptr<Stream> open_feature_stream(const Kernels<float>& kernels,
                                             std::shared_ptr<const Families<float>> families) {

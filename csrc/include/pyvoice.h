@@ -12,7 +12,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if !defined(_WIN32)
 #define PV_API __attribute__((visibility("default")))
+#elif defined(pyvoice_EXPORTS)
+#define PV_API __declspec(dllexport)
+#else
+#define PV_API __declspec(dllimport)
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -156,6 +162,33 @@ PV_API size_t pv_extractor_n_values(const pv_extractor* extractor);
 /* Allocates its scratch memory. `out` has room for `capacity` values. */
 PV_API pv_status pv_extract(const pv_extractor* extractor, const float* samples, size_t n_samples,
                             float* out, size_t capacity, pv_error* error);
+
+/* ---- Voices: the bundled model, on audio at 16,000 Hz. One thread uses a voice at a time. */
+
+typedef struct pv_voice pv_voice;
+
+typedef enum pv_label { PV_NO_SPEECH = 0, PV_UNCERTAIN = 1, PV_FEMALE = 2, PV_MALE = 3 } pv_label;
+
+/* As pyvoice.Prediction. */
+typedef struct pv_prediction {
+  pv_label label;
+  double p_female; /* NaN without speech */
+  double speech_seconds;
+} pv_prediction;
+
+PV_API pv_status pv_voice_create(pv_voice** voice, pv_error* error);
+/* A voice at the start of a new signal, which shares the weights of `like`. */
+PV_API pv_status pv_voice_create_like(const pv_voice* like, pv_voice** voice, pv_error* error);
+PV_API void pv_voice_destroy(pv_voice* voice);
+
+/* None of these allocates or locks. After a failure no sample has been taken. */
+PV_API pv_status pv_voice_process(pv_voice* voice, const float* samples, size_t n_samples);
+PV_API pv_status pv_voice_process_int16(pv_voice* voice, const int16_t* samples, size_t n_samples);
+/* Ends the signal, so that its last 0.2 s count too. */
+PV_API pv_status pv_voice_flush(pv_voice* voice);
+PV_API pv_status pv_voice_reset(pv_voice* voice);
+/* The estimate over all the audio so far, at any moment. */
+PV_API pv_status pv_voice_predict(pv_voice* voice, pv_prediction* prediction);
 
 #ifdef __cplusplus
 }

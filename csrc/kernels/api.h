@@ -96,6 +96,15 @@ struct SoftMask {
   double where_both_zero;
 };
 
+// A step's inputs are in_stride apart, and earlier steps lie before the first.
+struct ConvolutionView {
+  Index taps, dilation, n_inputs, in_stride;
+  Index out_stride;  // the channels, rounded up to whole panels
+  float least;       // 0 for a ReLU
+  bool residual;
+  const float *weights, *bias;  // [panel][tap][input][channel in panel], and [channel]
+};
+
 // One windowed frame of samples of type S to bins of type S, computed in type T.
 // `window` is in the order of RealFft::arrange_window.
 template <class S, class T>
@@ -204,6 +213,10 @@ struct KernelSet {
   Kernels<float> f32;
   Kernels<double> f64;
   SpectrumKernels<float, double> precise;
+
+  // convolution.h
+  Index panel_channels;
+  void (*convolve)(const ConvolutionView&, const float* in, Index n_steps, float* out);
 };
 
 }  // namespace pv

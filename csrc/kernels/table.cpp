@@ -1,6 +1,7 @@
 // Compiled once per instruction set. No standard-library function may be used from here on down:
 // its code would be shared with baseline objects.
 #include "kernels/contrast.h"
+#include "kernels/convolution.h"
 #include "kernels/filterbank.h"
 #include "kernels/frames.h"
 #include "kernels/levels.h"
@@ -79,7 +80,12 @@ constexpr Kernels<T> kernels() {
 }
 
 extern const KernelSet kernel_set;
-constexpr KernelSet kernel_set{PV_NAME(PV_ISA), kRegisters, kernels<float>(), kernels<double>(),
-                               spectrum_kernels<float, double>()};
+constexpr KernelSet kernel_set{PV_NAME(PV_ISA),
+                               kRegisters,
+                               kernels<float>(),
+                               kernels<double>(),
+                               spectrum_kernels<float, double>(),
+                               kPanelChannels,
+                               convolve};
 
 }  // namespace pv::PV_ISA

@@ -47,7 +47,20 @@ static void never_allocates(pv_stream* stream) {
   CHECK(n_allocations == before && total > 200);
 }
 
+static void a_voice_never_allocates() {
+  const Samples samples = vowel(3000);
+  pv_voice* voice;
+  pv_prediction found;
+  CHECK(pv_voice_create(&voice, nullptr) == PV_OK);
+  const long before = n_allocations;
+  CHECK(pv_voice_process(voice, samples.data(), samples.size()) == PV_OK);
+  CHECK(pv_voice_flush(voice) == PV_OK && pv_voice_predict(voice, &found) == PV_OK);
+  CHECK(pv_voice_reset(voice) == PV_OK && n_allocations == before);
+  pv_voice_destroy(voice);
+}
+
 int main() {
+  a_voice_never_allocates();
   pv_stream_options options = speech_options(kEveryFamily);
   for (const int n_fft : {512, 551}) {
     options.n_fft = n_fft;

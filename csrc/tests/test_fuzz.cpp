@@ -122,9 +122,28 @@ static bool fuzz_extractor() {
   return true;
 }
 
+// Calls in any order, with samples of any size.
+static void fuzz_voice(int rounds) {
+  pv_voice* voice;
+  pv_prediction found;
+  CHECK(pv_voice_create(&voice, nullptr) == PV_OK);
+  for (int round = 0; round < rounds; ++round) {
+    Samples samples = vowel(below(one_of({3, 500, 500, 2500})), 0.001 * below(30));
+    const float gain = maybe_wild(one_of({0.0, 1e-30, 1.0, 1e11}));
+    for (float& sample : samples) sample *= gain;
+    CHECK(pv_voice_process(voice, samples.data(), samples.size()) != PV_BAD_ARGUMENT);
+    if (below(20) == 0) CHECK(pv_voice_flush(voice) == PV_OK);
+    if (below(10) == 0) CHECK(pv_voice_reset(voice) == PV_OK);
+    CHECK(pv_voice_predict(voice, &found) == PV_OK);
+    CHECK(found.label == PV_NO_SPEECH || (found.p_female > 0 && found.p_female < 1));
+  }
+  pv_voice_destroy(voice);
+}
+
 int main(int argc, char** argv) {
   const int rounds = argc > 1 ? std::atoi(argv[1]) : 100;
   bits.seed(argc > 2 ? std::atoi(argv[2]) : 1);
+  fuzz_voice(rounds);
   for (const auto fuzz : {fuzz_stream, fuzz_fbank, fuzz_extractor}) {
     int n_accepted = 0;
     for (int round = 0; round < rounds; ++round) n_accepted += fuzz();

@@ -209,3 +209,27 @@ cdef extern from "tables/pitch_classes.h" namespace "pv":
     Matrix chroma_filters(KernelSet, double, Index, double, ChromaFilterOptions) except +raise_error
     vector[int32_t] cqt_pitch_classes(Index, ChromaCqtOptions) except +raise_error
     Matrix tonnetz_matrix(Index) except +raise_error
+
+
+cdef extern from "voice/listener.h" namespace "pv" nogil:
+    cdef cppclass Bytes "std::string_view":
+        Bytes()
+        Bytes(const char*, size_t)
+
+    cdef cppclass VoiceNetwork:
+        VoiceNetwork(const KernelSet&, Bytes) except +raise_error
+        Index n_labels()
+
+    cdef struct VoiceEstimate:
+        Index label
+        double speech_seconds
+
+    VoiceEstimate estimate_from(const VoiceNetwork&, const double*, double*)
+
+    cdef cppclass Listener:
+        Listener(shared_ptr[VoiceNetwork]) except +raise_error
+        Index max_steps(Index)
+        StreamResult process(const Chunk&, float*)
+        StreamResult flush(float*)
+        StreamResult estimate(VoiceEstimate*, double*)
+        const float* outputs()

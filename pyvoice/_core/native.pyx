@@ -14,7 +14,7 @@ from cpython.buffer cimport (
 from cpython.ref cimport PyObject
 from cython.operator cimport dereference
 from libc.string cimport memcpy, strcmp
-from libcpp.memory cimport unique_ptr
+from libcpp.memory cimport shared_ptr, unique_ptr
 from libcpp.vector cimport vector
 
 from pyvoice._core cimport cpp
@@ -24,7 +24,8 @@ import threading
 
 import numpy as np
 
-from pyvoice._arrays import as_chunk
+from pyvoice import _arrays
+from pyvoice._arrays import as_chunk, check_size
 from pyvoice._core.options import integer, merged
 from pyvoice.errors import ParameterError, StreamError
 
@@ -86,5 +87,6 @@ cdef Buffer hold(array, int flags=0):
 
 include "plans.pxi"
 include "stream.pxi"
+include "voice.pxi"
 include "elementwise.pxi"
 include "tables.pxi"

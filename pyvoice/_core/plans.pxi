@@ -1,5 +1,8 @@
 # Plans, and the functions that make them.
 
+cdef Index MOST_VALUES = _arrays.MOST_VALUES
+
+
 cdef class Plan:
     cdef cpp.PlanPtr plan
     cdef Index input_itemsize, output_itemsize
@@ -7,7 +10,11 @@ cdef class Plan:
     cdef readonly str warning
 
     def columns(self, Index input_columns):
-        return self.plan.get().columns(input_columns)
+        """Asked before an output is allocated, so this is where an absurd one is refused."""
+        cdef Index columns = self.plan.get().columns(input_columns)
+        if columns > MOST_VALUES // self.rows:
+            check_size(<object>columns * self.rows, "raise hop_length, or work in parts")
+        return columns
 
     def run(self, source, out, bint column_major=False, bint pooled=False, bint by_frame=False):
         """Fill and return `out`.

@@ -66,13 +66,13 @@ cdef class Stream:
 
     def reset(self):
         """Start a new signal."""
-        self.check(self.core().reset())
+        check(self.core().reset())
 
     def means(self):
         """The mean of each value over the frames so far; zeros before the first."""
         means = empty(self.rows, FLOAT32)
         cdef Buffer held = hold(means, PyBUF_WRITABLE)
-        self.check(self.core().means(<float*>held.view.buf))
+        check(self.core().means(<float*>held.view.buf))
         return means
 
     def max_frames(self, n_samples):
@@ -105,7 +105,7 @@ cdef class Stream:
         PyBuffer_Release(&view)
         if made_here and result.status == cpp.OUTPUT_TOO_SMALL:
             result.status = cpp.BUSY  # only another thread can have changed the count
-        self.check(result)
+        check(result)
         if made_here and result.count == capacity:
             return out
         return out[: result.count] if self.by_frame else out[:, : result.count]
@@ -129,18 +129,19 @@ cdef class Stream:
         shape = f"(frames, {self.rows})" if self.by_frame else f"({self.rows}, frames)"
         raise ParameterError(f"out must be a writable, contiguous float32 array of shape {shape}")
 
-    cdef int check(self, cpp.StreamResult result) except -1:
-        if result.status == cpp.OK:
-            return 0
-        if result.status == cpp.BAD_SAMPLE:
-            raise ParameterError(
-                f"sample {result.count} of the chunk is NaN, infinite or far too large; "
-                "replace it (numpy.nan_to_num) and push the chunk again"
-            )
-        if result.status == cpp.OUTPUT_TOO_SMALL:
-            raise ParameterError(
-                f"out is too small for the {result.count} frames due; size it with max_frames()"
-            )
-        if result.status == cpp.FLUSHED:
-            raise StreamError("the stream was flushed; call reset() to start a new signal")
-        raise StreamError("the stream is in use by another thread; give each thread its own")
+
+cdef int check(cpp.StreamResult result) except -1:
+    if result.status == cpp.OK:
+        return 0
+    if result.status == cpp.BAD_SAMPLE:
+        raise ParameterError(
+            f"sample {result.count} of the chunk is NaN, infinite or far too large; "
+            "replace it (numpy.nan_to_num) and push the chunk again"
+        )
+    if result.status == cpp.OUTPUT_TOO_SMALL:
+        raise ParameterError(
+            f"out is too small for the {result.count} frames due; size it with max_frames()"
+        )
+    if result.status == cpp.FLUSHED:
+        raise StreamError("the stream was flushed; call reset() to start a new signal")
+    raise StreamError("the stream is in use by another thread; give each thread its own")

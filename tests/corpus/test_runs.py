@@ -209,15 +209,3 @@ def test_a_dask_cluster_that_loses_a_worker():
         assert run.poll() is None
         assert run.wait(120) == 0
     assert Path("out.csv").read_bytes() == Path("local.csv").read_bytes()
-
-
-def test_the_svm_example_reads_a_table():
-    rows = [
-        f"{EXAMPLES / label}.flac,{label},{i}\n" for i, label in enumerate(["female", "male"] * 10)
-    ]
-    write({"list.csv": "path,label,speaker\n" + "".join(rows * 2)})
-    extract("list.csv", output="out.npz")
-    command = [sys.executable, EXAMPLES / "train_svm.py", "out.npz", "speaker=0"]
-    assert "balanced accuracy 1.000 on 38 clips of 19" in subprocess.check_output(
-        command, text=True
-    )

@@ -1,0 +1,136 @@
+"""Trained models: using them, and reading their files."""
+
+import os
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyvoice._arrays import FLOAT32, as_chunk
+from pyvoice._core import native
+from pyvoice.audio.clips import Clip
+from pyvoice.errors import MissingExtraError, ModelError, ParameterError, StreamError
+from pyvoice.model.archive import read_archive
+from pyvoice.model.prediction import Model, Prediction, Segment
+from pyvoice.model.voice import VoiceModel, bundled_model
+
+__all__ = [
+    "Model",
+    "Prediction",
+    "PredictionStream",
+    "Segment",
+    "load_model",
+    "predict",
+    "segments",
+]
+
+ModelOrPath = Model | str | os.PathLike[str] | None
+_PROBE_TOLERANCE = 1e-4
+
+
+def load_model(path: str | os.PathLike[str]) -> Model:
+    """A model that `Model.save` wrote. No code from the file is run.
+
+    Raises `ModelError` if the file is damaged, or if the model no longer gives the answers that it
+    gave when it was saved.
+    """
+    with open(path, "rb") as file:
+        try:
+            description, payload = read_archive(file)
+            if description["kind"] == VoiceModel.kind:
+                model: Model = VoiceModel(description, payload)
+            else:
+                from pyvoice.model.features import FeatureModel
+
+                model = FeatureModel(description, payload)
+            change = np.abs(model.probe_outputs() - np.array(description["probe_outputs"])).max()
+        except MissingExtraError:
+            raise
+        except ModelError as error:
+            raise ModelError(f"{path} cannot be loaded: {error}") from None
+        except Exception as error:  # the readers raise many kinds on bytes that they do not expect
+            cause = f"{type(error).__name__}: {error}"
+            raise ModelError(f"{path} is damaged, or is not a pyvoice model ({cause})") from error
+    if not change <= _PROBE_TOLERANCE:
+        raise ModelError(
+            f"{path} no longer gives the answers that it was saved with (its probes differ by "
+            f"{change:.2g}); the file or a library has changed, so train it again"
+        )
+    return model
+
+
+def _resolved(model: ModelOrPath) -> Model:
+    if model is None or isinstance(model, Model):
+        return model or bundled_model()
+    if not isinstance(model, str | os.PathLike):
+        raise ParameterError(f"model={model!r} must be a path, or what train or load_model gave")
+    return load_model(model)
+
+
+def predict(source: Clip, sr: float | None = None, model: ModelOrPath = None) -> Prediction:
+    """Whether a voice would be labelled female or male, or what a `model` of your own says.
+
+    `source` is a file, or an array with its rate `sr`. See docs/voice-model.md for the limits.
+
+    Examples
+    --------
+    >>> pyvoice.predict("examples/female.flac").label
+    'female'
+    >>> pyvoice.predict(np.zeros(16000), 16000).label
+    'no_speech'
+    """
+    return _resolved(model).predict(source, sr)
+
+
+def segments(source: Clip, sr: float | None = None, model: ModelOrPath = None) -> Iterator[Segment]:
+    """The stretches of speech in a recording of any length, each with its own prediction.
+
+    Examples
+    --------
+    >>> {segment.label for segment in pyvoice.segments("examples/male.flac")}
+    {'male'}
+    """
+    if not isinstance(found := _resolved(model), VoiceModel):
+        raise ParameterError("a timeline needs the bundled model or a voice_net model")
+    return found.segments(source, sr)
+
+
+class PredictionStream:
+    """A running estimate over all the audio so far, for one thread.
+
+    Examples
+    --------
+    >>> stream = pyvoice.PredictionStream(sr)
+    >>> stream.process(y).label
+    'female'
+    """
+
+    _flushed: bool
+
+    def __init__(self, sr: float, model: ModelOrPath = None) -> None:
+        self._sr, self._model = sr, _resolved(model)
+        self.reset()
+
+    def process(self, chunk: ArrayLike) -> Prediction:
+        """Take more samples of one channel. After an error none has been taken."""
+        if self._flushed:
+            raise StreamError("the stream was flushed; call reset() to start a new signal")
+        if len(samples := as_chunk(chunk)):
+            native.check_signal(samples)
+            self._listener.process(samples)
+        return self._estimate()
+
+    def flush(self) -> Prediction:
+        """End the signal. The estimate then takes in its last 0.2 s too."""
+        if not self._flushed:
+            self._listener.process(np.empty(0, FLOAT32), last=True)
+        self._flushed = True
+        return self._estimate()
+
+    def reset(self) -> None:
+        """Start a new signal."""
+        self._listener, self._flushed = self._model.listen(self._sr), False
+
+    def _estimate(self) -> Prediction:
+        estimate: Prediction = self._listener.estimate()
+        return estimate

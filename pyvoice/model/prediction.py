@@ -1,0 +1,87 @@
+"""What every model answers, and what every model has."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from pyvoice._arrays import Array
+from pyvoice.audio.clips import Clip
+from pyvoice.model.archive import write_archive
+
+NO_SPEECH, UNCERTAIN = "no_speech", "uncertain"
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """One model's answer for one clip.
+
+    Attributes
+    ----------
+    label : str
+        One of the model's labels, "uncertain" or "no_speech".
+    probabilities : dict
+        For each of the model's labels; empty without speech.
+    p_female : float or None
+        None without speech, or if the model has no such label.
+    """
+
+    label: str
+    probabilities: dict[str, float]
+    speech_seconds: float
+
+    @property
+    def p_female(self) -> float | None:
+        return self.probabilities.get("female")
+
+
+@dataclass(frozen=True)
+class Segment(Prediction):
+    """A stretch of speech, from `start` to `end` seconds."""
+
+    start: float
+    end: float
+
+
+class Model:
+    """A trained model, with all that is needed to use it on audio.
+
+    Attributes
+    ----------
+    classifier : str
+    labels : list of str
+    scores : dict
+        `Evaluation.to_dict()`, for speakers that the model was not trained on.
+    notes : list of str
+        What training left out or changed.
+    """
+
+    kind: str
+
+    def __init__(self, description: dict[str, Any]) -> None:
+        self._description = description
+        self.classifier: str = description["classifier"]
+        self.labels: list[str] = description["labels"]
+        self.scores: dict[str, Any] = description["scores"]
+        self.notes: list[str] = description["notes"]
+
+    def predict(self, source: Clip, sr: float | None = None) -> Prediction:
+        raise NotImplementedError
+
+    def listen(self, sr: float) -> Any:
+        """What `PredictionStream` runs: it has `process`, `flush` and `estimate`."""
+        raise NotImplementedError
+
+    def probe_outputs(self) -> Array:
+        """What the model answers now for the inputs that its file keeps."""
+        raise NotImplementedError
+
+    def payload(self) -> bytes:
+        raise NotImplementedError
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """A file of that name is replaced only by a complete one."""
+        probed = {"kind": self.kind, "probe_outputs": self.probe_outputs().tolist()}
+        write_archive(path, self._description | probed, self.payload())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.classifier}: {', '.join(self.labels)}>"

@@ -1,0 +1,119 @@
+"""Models that are a voice network, such as the bundled one. They need only the base install."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyvoice._arrays import FLOAT32, Array
+from pyvoice._core import native
+from pyvoice._core.options import positive_real
+from pyvoice.audio.clips import Clip, blocks
+from pyvoice.audio.resampling import StreamResampler
+from pyvoice.errors import ParameterError
+from pyvoice.model.archive import read_archive
+from pyvoice.model.prediction import NO_SPEECH, UNCERTAIN, Model, Prediction, Segment
+from pyvoice.voice import RATE
+from pyvoice.voice.timeline import turns
+
+BUNDLED_FILE = Path(__file__).with_name("bundled.pvmodel")
+LOWEST_RATE = 8000
+_NOTHING = np.empty(0, FLOAT32)
+
+
+class _Listener:
+    """The core's listener, behind a resampler."""
+
+    def __init__(self, model: "VoiceModel", sr: float) -> None:
+        self._model, self._core = model, native.Listener(model.network)
+        self._start_resampling(sr)
+
+    def _start_resampling(self, sr: float) -> None:
+        if positive_real("sr", sr) < LOWEST_RATE:
+            raise ParameterError(
+                f"the audio's rate is {sr:g} Hz; the voice model needs {LOWEST_RATE}"
+            )
+        self._sr, self._resampler, self._offset = sr, StreamResampler(sr, RATE), None
+
+    def process(self, chunk: Array, last: bool = False) -> Array:
+        if self._sr != RATE and len(chunk):
+            # The resampler would make a click of the step up to a DC offset.
+            self._offset = chunk[0] if self._offset is None else self._offset
+            chunk = chunk - self._offset
+        return self._core.process(self._resampler(chunk, last), last)
+
+    def change_rate(self, sr: float) -> Iterator[Array]:
+        if sr != self._sr:
+            yield self._core.process(self._resampler(_NOTHING, True), False)
+            self._start_resampling(sr)
+
+    def estimate(self) -> Prediction:
+        return self._model.answer(*self._core.estimate())
+
+
+class VoiceModel(Model):
+    """A `Model` that also tells speech from other sounds, and can give a timeline."""
+
+    kind = "voice_net"
+
+    def __init__(self, description: dict[str, Any], weights: bytes) -> None:
+        super().__init__(description)
+        self._weights, self.network = weights, native.VoiceNetwork(weights)
+        if self.network.n_labels != len(self.labels):
+            raise ParameterError("the labels are not the network's")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return VoiceModel, (self._description, self._weights)
+
+    def payload(self) -> bytes:
+        return self._weights
+
+    def probe_outputs(self) -> Array:
+        """For a rising sawtooth, on a scale where instruction sets differ by far under 1e-4."""
+        t, listener, outputs = np.arange(2 * RATE), native.Listener(self.network), []
+        for part in np.split((t * t // 900 + 100 * t) % 12000 / 12000, 4):
+            listener.process(part, False)
+            outputs += listener.outputs()
+        return np.array([output / 100 for output in outputs])
+
+    def answer(self, label: int, shares: list[float], seconds: float) -> Prediction:
+        name = [*self.labels, UNCERTAIN, NO_SPEECH][label]
+        return Prediction(
+            name, dict(zip(self.labels, shares, strict=True)) if seconds else {}, seconds
+        )
+
+    def listen(self, sr: float) -> _Listener:
+        return _Listener(self, sr)
+
+    def steps(self, source: Clip, sr: float | None = None) -> Iterator[tuple[_Listener, Array]]:
+        """The rows of csrc/voice/listener.h, block by block."""
+        listener = None
+        for block, rate in blocks(source, sr):
+            listener = listener or self.listen(rate)
+            for rows in (*listener.change_rate(rate), listener.process(block)):
+                yield listener, rows
+        assert listener is not None  # an empty clip has been refused
+        yield listener, listener.process(_NOTHING, last=True)
+
+    def predict(self, source: Clip, sr: float | None = None) -> Prediction:
+        for listener, _ in self.steps(source, sr):  # noqa: B007
+            pass
+        return listener.estimate()
+
+    def speech_seconds(self, y: Array, sr: float) -> float:
+        listener = native.Listener(self.network)
+        listener.process(StreamResampler(sr, RATE)(y.astype(FLOAT32), True), True)
+        return listener.estimate()[2]
+
+    def segments(self, source: Clip, sr: float | None = None) -> Iterator[Segment]:
+        for start, end, sums in turns(rows for _, rows in self.steps(source, sr)):
+            found = self.answer(*self.network.estimate_from(sums))
+            yield Segment(found.label, found.probabilities, found.speech_seconds, start, end)
+
+
+@cache
+def bundled_model() -> VoiceModel:
+    with BUNDLED_FILE.open("rb") as file:
+        return VoiceModel(*read_archive(file))

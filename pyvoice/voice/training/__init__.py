@@ -1,0 +1,1 @@
+"""Training the voice network. Needs torch."""
