@@ -1,29 +1,51 @@
 """The `pyvoice` command."""
 
+import warnings
+from importlib import import_module
 from typing import Any
 
 import click
 
 from pyvoice import Error, __version__
-from pyvoice.cli.download import download
-from pyvoice.cli.extract import extract
-from pyvoice.cli.info import info
+
+# Each is a function in the module of its name, which loads only when it is needed.
+_COMMANDS = (
+    "extract",
+    "predict",
+    "train",
+    "evaluate",
+    "select",
+    "study",
+    "plot",
+    "download",
+    "info",
+)
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return getattr(import_module(f"pyvoice.cli.{name}"), name) if name in _COMMANDS else None
+
     def invoke(self, ctx: click.Context) -> Any:
         """A user's mistake gets its message and no traceback."""
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_, **__: click.echo(
+                    f"Warning: {message}", err=True
+                )
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise
         except (Error, OSError) as error:
             raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException(f"out of memory. {error}") from error
 
 
-@click.group(
-    cls=_Commands, commands=[download, extract, info], context_settings={"show_default": True}
-)
+@click.group(cls=_Commands, context_settings={"show_default": True})
 @click.version_option(__version__)
 def main() -> None:
-    """Speech features, fast."""
+    """Speech features and voice classifiers, fast."""

@@ -48,6 +48,7 @@ def _report(summary: "Summary", n_clips: int, output: Path) -> Iterator[str]:
 )
 @click.option("--pooling", help="mean, std or mean,std.  [default: mean]")
 @click.option("--sr", type=int, help="The working sample rate.  [default: 22050]")
+@click.option("--max-source-sr", type=int, help="First pass wider audio through this rate.")
 @click.option("--n-mfcc", type=int, help="[default: 40]")
 @click.option("--n-mels", type=int, help="[default: 128]")
 @click.option("--n-chroma", type=int, help="[default: 12]")
@@ -74,6 +75,7 @@ def extract(
     jobs: int,
     scheduler: str | None,
     rows_per_file: int | None,
+    max_source_sr: int | None,
     trusted: bool,
     balance: bool,
     per_group: int | None,
@@ -110,6 +112,7 @@ def extract(
             n_jobs=jobs,
             scheduler=scheduler,
             rows_per_file=rows_per_file,
+            max_source_sr=max_source_sr,
             on_clip=bar.update,
         )
     click.echo("\n".join(_report(summary, len(corpus), output)), err=True)

@@ -14,6 +14,7 @@ from pyvoice._arrays import (
     as_array,
     as_matrix,
     as_signal,
+    check_size,
     complex_type,
     contiguous,
     in_memory_order,
@@ -147,6 +148,7 @@ def istft(
     plan = plan_for(_istft_plan, float64, frames)
     length = plan.columns(n_frames) if length is None else integer("length", length, least=1)
     spectra = contiguous(spectra.swapaxes(-1, -2), COMPLEX128 if float64 else COMPLEX64)
+    check_size(length, "check length and hop_length")
     y = plan.run(spectra, np.empty((*channels, length), real_type), True)
     if out is not None:
         return _fill(out, y)

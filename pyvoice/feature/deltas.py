@@ -71,7 +71,7 @@ def delta(
     plan = plan_for(_plan, series.itemsize == 8, width, order, polyorder, delta)
     if mode == "interp":
         return plan.run(series, np.empty_like(series)).swapaxes(axis, -1)
-    if mode not in _PAD_MODES:
+    if mode not in tuple(_PAD_MODES):
         raise ParameterError(f"mode={mode!r} is not supported; use interp, {', '.join(_PAD_MODES)}")
     half = int(width) // 2
     fill = {"constant_values": real("cval", cval)} if mode == "constant" else {}

@@ -1,0 +1,66 @@
+"""`pyvoice plot`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pyvoice._files import check_output
+from pyvoice.cli import options as shared
+
+_OF_AUDIO = (
+    "waveform",
+    "spectrum",
+    "spectrogram",
+    "mel",
+    "mfcc",
+    "chroma",
+    "contrast",
+    "tonnetz",
+    "pitch",
+    "timeline",
+)
+_OF_TABLES = ("counts", "histograms", "confusion", "roc", "importances", "search")
+
+
+@click.command()
+@click.argument("source", type=shared.PATH)
+@click.option("-o", "--output", required=True, type=shared.PATH, help="A .png, .svg or .pdf file.")
+@click.option(
+    "--kind",
+    "kinds",
+    multiple=True,
+    type=click.Choice(_OF_AUDIO + _OF_TABLES),
+    help="May be repeated.  [default: all for audio; all but search for a table]",
+)
+@click.option("--classifier", default="svm_rbf", metavar="NAME", help="For confusion and roc.")
+@click.option("--search", type=shared.SEARCHES, default="grey-wolf")
+@shared.search_settings
+@shared.table
+def plot(source: Path, output: Path, kinds: tuple[str, ...], **options: Any) -> None:
+    """Draw an audio file, or a feature table or corpus."""
+    from pyvoice.plot import figures
+
+    check_output(output, source)
+    figures.check_format(output)
+    is_table = source.is_dir() or source.suffix.lower() in (
+        ".csv",
+        ".tsv",
+        ".txt",
+        ".npz",
+        ".parquet",
+    )
+    if wrong := set(kinds) - set(_OF_TABLES if is_table else _OF_AUDIO):
+        raise click.UsageError(
+            f"{min(wrong)} is drawn of {'audio' if is_table else 'a table'}, which {source} is not"
+        )
+    if is_table:
+        data, selector = (
+            shared.dataset_from(source, options),
+            shared.selector_from(options, n_jobs=options["jobs"]),
+        )
+        settings = options["classifier"], selector, options["cv"], options["seed"]
+        figure = figures.of_table(data, kinds or _OF_TABLES[:-1], *settings)
+    else:
+        figure = figures.of_clip(source, kinds or _OF_AUDIO)
+    figures.save(figure, output)

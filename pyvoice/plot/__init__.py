@@ -1,0 +1,37 @@
+"""Pictures of clips, tables and results. Each draws on `ax` or new axes, and returns them."""
+
+from pyvoice._extras import require
+
+require("matplotlib", "train", "pyvoice.plot")
+require("sklearn", "train", "pyvoice.plot")
+
+from pyvoice.plot.audio import family, pitch, spectrogram, spectrum, timeline, waveform
+from pyvoice.plot.tables import (
+    comparison,
+    confusion,
+    correlation,
+    counts,
+    histogram,
+    importances,
+    roc,
+    search_progress,
+    weights,
+)
+
+__all__ = [
+    "comparison",
+    "confusion",
+    "correlation",
+    "counts",
+    "family",
+    "histogram",
+    "importances",
+    "pitch",
+    "roc",
+    "search_progress",
+    "spectrogram",
+    "spectrum",
+    "timeline",
+    "waveform",
+    "weights",
+]

@@ -1,0 +1,142 @@
+"""One self-contained HTML page of text, tables and pictures."""
+
+import base64
+import json
+import platform
+from collections.abc import Mapping, Sequence
+from functools import partial
+from html import escape
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+from pyvoice import __version__, plot
+from pyvoice._files import write_whole
+from pyvoice._text import cell_text, column_names, csv_line
+from pyvoice.corpus import Dataset
+from pyvoice.evaluation import Evaluation
+from pyvoice.plot.figures import Panel, grid, rendered
+
+Rows = Sequence[Mapping[str, Any]]
+
+_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff;
+       max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
+p { max-width: 48rem; overflow-wrap: anywhere; }
+h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
+img { max-width: 100%; height: auto; display: block; margin: 1rem 0; }
+.scroll { overflow-x: auto; margin: 1rem 0; }
+table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
+th, td { padding: .2rem .7rem; text-align: right; }
+th { vertical-align: bottom; border-bottom: 2px solid #444; max-width: 8rem; }
+td { white-space: nowrap; }
+.text { text-align: left; }
+tbody tr:nth-child(even) { background: #f3f5f7; }
+"""
+
+
+def _versions() -> dict[str, str]:
+    found = {"pyvoice": __version__, "python": platform.python_version()}
+    for package in ("numpy", "scikit-learn", "torch"):
+        try:
+            found[package] = version(package)
+        except PackageNotFoundError:
+            continue
+    return found
+
+
+class Report:
+    """All text is escaped. Named tables are also kept for CSV and JSON."""
+
+    def __init__(self, title: str, settings: Mapping[str, Any]) -> None:
+        self._title, self._settings = title, dict(settings)
+        self._parts: list[str] = []
+        self.tables: dict[str, Rows] = {}
+
+    def heading(self, text: str) -> None:
+        self._parts.append(f"<h2>{escape(text)}</h2>")
+
+    def text(self, *paragraphs: str) -> None:
+        self._parts += [f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs]
+
+    def table(self, rows: Rows, name: str | None = None) -> None:
+        if name:
+            self.tables[name] = rows
+        self._parts.append(_table(rows))
+
+    def figure(
+        self,
+        description: str,
+        panels: Sequence[Panel],
+        columns: int = 3,
+        size: tuple[float, float] = (3.3, 2.7),
+    ) -> None:
+        picture = base64.b64encode(rendered(grid(panels, columns, size))).decode()
+        self._parts.append(
+            f'<img alt="{escape(description)}" src="data:image/png;base64,{picture}">'
+        )
+
+    def save(self, path: Path) -> None:
+        about = [
+            {"name": name, "value": str(value)}
+            for name, value in (self._settings | _versions()).items()
+        ]
+        page = [
+            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{escape(self._title)}</title><style>{_STYLE}</style></head><body>",
+            f"<h1>{escape(self._title)}</h1>",
+            *self._parts,
+            f"<h2>Settings and versions</h2>{_table(about)}</body></html>\n",
+        ]
+        write_whole(path, "\n".join(page).encode(errors="replace"))
+
+    def save_tables(self, folder: Path, details: Mapping[str, Any]) -> None:
+        """Each as a CSV file, and all with the settings and `details` in results.json."""
+        for name, rows in self.tables.items():
+            names = column_names(rows)
+            lines = [csv_line(names), *(csv_line(map(row.get, names)) for row in rows)]
+            write_whole(folder / f"{name}.csv", "".join(f"{line}\r\n" for line in lines).encode())
+        whole = {
+            "settings": self._settings,
+            "versions": _versions(),
+            "tables": self.tables,
+            "details": details,
+        }
+        write_whole(folder / "results.json", json.dumps(whole, indent=1, default=str).encode())
+
+
+def _table(rows: Rows) -> str:
+    names = column_names(rows)
+    is_text = {name: any(isinstance(row.get(name), str) for row in rows) for name in names}
+
+    def line(tag: str, cells: Mapping[str, Any]) -> str:
+        kinds = {name: ' class="text"' * is_text[name] for name in names}
+        parts = (f"<{tag}{kinds[n]}>{escape(cell_text(cells.get(n)))}</{tag}>" for n in names)
+        return f"<tr>{''.join(parts)}</tr>"
+
+    head, body = (
+        line("th", {name: name for name in names}),
+        "\n".join(line("td", row) for row in rows),
+    )
+    return f'<div class="scroll"><table><thead>{head}</thead><tbody>\n{body}</tbody></table></div>'
+
+
+def evaluation_report(
+    results: Sequence[Evaluation], data: Dataset, settings: Mapping[str, Any]
+) -> Report:
+    report = Report("Evaluation", settings)
+    report.text(
+        data.describe(), *data.notes, f"Protocol: {results[0].protocol}.", *results[0].notes
+    )
+    report.table([result.summary_row() for result in results])
+    for result in results:
+        report.heading(result.classifier)
+        report.figure(
+            "Confusion matrix and ROC",
+            [partial(plot.confusion, result), partial(plot.roc, result)],
+            size=(4, 3.2),
+        )
+        for table in result.tables():
+            report.table(table)
+    return report
