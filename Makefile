@@ -5,9 +5,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 CPP_FILES := $(shell find csrc pyvoice examples benchmarks -name '*.cpp' -o -name '*.[ch]')
 NATIVE_FILES := $(filter csrc/% pyvoice/%,$(CPP_FILES)) $(wildcard pyvoice/_core/*.pyx pyvoice/_core/*.px[di]) \
-	CMakeLists.txt csrc/CMakeLists.txt
+	CMakeLists.txt csrc/CMakeLists.txt pyvoice/model/bundled.pvmodel
 
-.PHONY: demo test test-native lint format bench clean
+.PHONY: demo test test-native test-wheel test-sanitized lint format bench clean
 .PRECIOUS: $(VENV)/.extra-%
 
 demo: $(VENV)/.built
@@ -18,6 +18,21 @@ test: $(VENV)/.extra-test
 
 test-native: $(VENV)/.tools
 	PATH="$(abspath $(BIN)):$$PATH" csrc/tests/run $(FLAVOURS)
+
+# The wheel is built from the sdist, so that a file missing from either shows.
+test-wheel: $(VENV)/.tools
+	rm -rf dist
+	$(INSTALL) build
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m build --no-isolation --quiet
+	tests/check_install $$PWD/dist/*.whl
+
+# In an environment of its own. ASan's address space rules out the tests that cap or measure memory.
+test-sanitized: SANITIZED := build/sanitized
+test-sanitized:
+	CXXFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -Og -g1" SKBUILD_CMAKE_BUILD_TYPE=None \
+		SKBUILD_BUILD_DIR=$(SANITIZED)/cmake $(MAKE) VENV=$(SANITIZED) $(SANITIZED)/.extra-test
+	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0 $(SANITIZED)/bin/pytest -k "not memory and not embedding" $(ARGS)
 
 lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check

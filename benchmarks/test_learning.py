@@ -1,0 +1,121 @@
+"""The classifiers beside Weka, subset scoring beside scikit-learn, and the bundled model."""
+
+import os
+import subprocess
+import sys
+import time
+from functools import cache, partial
+from pathlib import Path
+
+import librosa
+import numpy as np
+import pytest
+from sklearn.model_selection import cross_val_score
+
+import pyvoice
+from benchmarks.clips import CLIPS_PER_LENGTH, clips_of
+from benchmarks.timing import best_in_turns
+from pyvoice import _folds
+from pyvoice.selection.scoring import SubsetScorer
+from tests.learning import weka
+from tests.learning.data import write_wav
+from tests.learning.test_selection import REFERENCES
+
+
+@cache
+def adults():
+    if not os.environ.get("PYVOICE_SPEECH"):
+        pytest.skip("PYVOICE_SPEECH is not set")
+    manifest = Path(os.environ["PYVOICE_SPEECH"], "manifest.csv")
+    exclude = {"corpus": "speechocean762_children"}
+    return pyvoice.corpus.read_dataset(manifest, exclude=exclude, n_jobs=-1)
+
+
+@pytest.mark.parametrize("name", [*weka.LEARNERS, "rough_set"])
+def test_against_weka(benchmark, name, tmp_path):
+    X, y = adults().X[:4000], (adults().y[:4000] == "male").astype(int)
+    (ours,) = best_in_turns(
+        benchmark, [lambda: pyvoice.classifiers.make(name, "dgr").fit(X, y).predict(X)], 2
+    )
+    line = f"{name} fits and predicts 4,000 x 193 in {ours:.2f} s (target: 60)"
+    if name in weka.LEARNERS and weka.JAR.exists():
+        # Weka's KStar would take too long on all rows, so its time is scaled up.
+        n_tested, files = (
+            40 if name == "kstar" else 4000,
+            (tmp_path / "a.arff", tmp_path / "b.arff"),
+        )
+        weka.write_arff(files[0], X, y)
+        weka.write_arff(files[1], X[:: 4000 // n_tested], y[:: 4000 // n_tested])
+        seconds = []
+        for learner in ("rules.ZeroR", weka.LEARNERS[name]) * 2:
+            start = time.perf_counter()
+            subprocess.run(weka.command(learner, *files), check=True, capture_output=True)
+            seconds.append(time.perf_counter() - start)
+        theirs = (min(seconds[1::2]) - min(seconds[::2])) * 4000 / n_tested
+        line += (
+            f"; Weka {theirs:.2f} s beyond starting and reading, {theirs / ours:.1f}x (target: 1x)"
+        )
+    benchmark.extra_info["lines"] = [line]
+
+
+@pytest.mark.parametrize(("name", "target"), [("forest", 30), ("lda", 50), ("knn", 2)])
+def test_scoring_a_subset(benchmark, name, target):
+    data, masks = (
+        adults(),
+        np.random.default_rng(0).random((2 if name == "forest" else 10, 193)) < 0.5,
+    )
+    X, folds = data.X.astype(float), _folds.k_folds(data.y, data.speakers, 5, 0)
+    scorer, found = SubsetScorer(name, X, data.y, None, [folds]), {}
+
+    def ours():
+        found["ours"] = np.array(list(map(scorer, masks)))
+
+    def theirs():
+        run = partial(cross_val_score, REFERENCES[name][0], y=data.y, cv=folds, scoring="roc_auc")
+        found["theirs"] = np.array([run(X[:, mask]).mean() for mask in masks])
+
+    quick, slow = np.array(best_in_turns(benchmark, [ours, theirs], 2)) / len(masks)
+    benchmark.extra_info["lines"] = [
+        f"One subset with {name}: {quick * 1e3:.2f} ms, {slow / quick:.1f}x cross_val_score "
+        "(target: "
+        f"{target}x); the AUCs differ by at most "
+        f"{np.abs(found['ours'] - found['theirs']).max():.1e}"
+    ]
+
+
+@pytest.mark.parametrize("name", ["pso", "genetic", "grey-wolf", "wolf"])
+def test_a_whole_search(benchmark, name):
+    data, search = adults(), pyvoice.selection.make(name, n_jobs=2)
+    (seconds,) = best_in_turns(benchmark, [partial(search.fit, data.X, data.y, data.speakers)], 1)
+    benchmark.extra_info["lines"] = [
+        f"The {name} search on two cores: {search.n_evaluations_} subsets in {seconds:.0f} s "
+        "(target: 120)"
+    ]
+
+
+@pytest.mark.parametrize("seconds", CLIPS_PER_LENGTH)
+def test_predict(benchmark, seconds):
+    clips = clips_of(seconds, 16000)
+    calls = [
+        lambda: [pyvoice.predict(y, 16000) for y in clips],
+        lambda: [librosa.feature.mfcc(y=y, sr=16000) for y in clips],
+    ]
+    ours, theirs = np.array(best_in_turns(benchmark, calls, 20)) / len(clips)
+    benchmark.extra_info["lines"] = [
+        f"predict on {seconds} s: {ours * 1e3:.3f} ms, {theirs / ours:.1f}x librosa's mfcc "
+        "(target: 1x)"
+    ]
+
+
+def test_the_predict_command(benchmark, tmp_path):
+    path = write_wav(tmp_path / "one.wav", clips_of(5)[0], 22050)
+    commands = (
+        [Path(sys.executable).with_name("pyvoice"), "predict", path],
+        [sys.executable, "-c", "import numpy, av"],
+    )
+    calls = [partial(subprocess.run, c, check=True, capture_output=True) for c in commands]
+    ours, floor = best_in_turns(benchmark, calls, 30)
+    benchmark.extra_info["lines"] = [
+        f"pyvoice predict: {ours * 1e3:.0f} ms, {ours / floor:.2f}x importing NumPy and av "
+        "(target: 2x)"
+    ]
