@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from tests.learning import weka
 from tests.learning.data import write_wav
 from tests.learning.test_selection import REFERENCES
 
+WEKA_LIMIT = 30
+
 
 @cache
 def adults():
@@ -31,6 +34,17 @@ def adults():
     return pyvoice.corpus.read_dataset(manifest, exclude=exclude, n_jobs=-1)
 
 
+def weka_seconds(learner, path):
+    times = []
+    with suppress(subprocess.TimeoutExpired):
+        for _ in range(2):
+            start = time.perf_counter()
+            command = weka.command(learner, path, path)
+            subprocess.run(command, check=True, capture_output=True, timeout=WEKA_LIMIT)
+            times.append(time.perf_counter() - start)
+    return min(times, default=WEKA_LIMIT)
+
+
 @pytest.mark.parametrize("name", [*weka.LEARNERS, "rough_set"])
 def test_against_weka(benchmark, name, tmp_path):
     X, y = adults().X[:4000], (adults().y[:4000] == "male").astype(int)
@@ -39,22 +53,12 @@ def test_against_weka(benchmark, name, tmp_path):
     )
     line = f"{name} fits and predicts 4,000 x 193 in {ours:.2f} s (target: 60)"
     if name in weka.LEARNERS and weka.JAR.exists():
-        # Weka's KStar would take too long on all rows, so its time is scaled up.
-        n_tested, files = (
-            40 if name == "kstar" else 4000,
-            (tmp_path / "a.arff", tmp_path / "b.arff"),
+        weka.write_arff(tmp_path / "rows.arff", X, y)
+        floor, whole = (
+            weka_seconds(n, tmp_path / "rows.arff") for n in ("rules.ZeroR", weka.LEARNERS[name])
         )
-        weka.write_arff(files[0], X, y)
-        weka.write_arff(files[1], X[:: 4000 // n_tested], y[:: 4000 // n_tested])
-        seconds = []
-        for learner in ("rules.ZeroR", weka.LEARNERS[name]) * 2:
-            start = time.perf_counter()
-            subprocess.run(weka.command(learner, *files), check=True, capture_output=True)
-            seconds.append(time.perf_counter() - start)
-        theirs = (min(seconds[1::2]) - min(seconds[::2])) * 4000 / n_tested
-        line += (
-            f"; Weka {theirs:.2f} s beyond starting and reading, {theirs / ours:.1f}x (target: 1x)"
-        )
+        over = "over " * (whole >= WEKA_LIMIT)
+        line += f"; Weka {over}{whole - floor:.2f} s beyond starting and reading, {over}{(whole - floor) / ours:.1f}x (target: 1x)"
     benchmark.extra_info["lines"] = [line]
 
 

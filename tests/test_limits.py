@@ -76,6 +76,7 @@ def test_resampling_in_pieces_changes_nothing(rates, monkeypatch):
         np.random.default_rng(0).standard_normal(50_001, "f"),
         dict(zip(("orig_sr", "target_sr"), rates, strict=True)),
     )
-    whole = pyvoice.resample(y, **rates, fix=False)
+    whole = [pyvoice.resample(y, **rates, fix=fix) for fix in (False, True)]
     monkeypatch.setattr(pyvoice.audio.resampling, "_SAMPLES_PER_CALL", 7000)
-    np.testing.assert_array_equal(pyvoice.resample(y, **rates, fix=False), whole)
+    for fix, expected in enumerate(whole):
+        np.testing.assert_array_equal(pyvoice.resample(y, **rates, fix=fix), expected)

@@ -36,10 +36,10 @@ class ContrastStage final : public Stage<T> {
 
  private:
   static typename Stage<T>::Shape shape_of(const std::vector<ContrastBand>& bands, bool linear) {
-    Index most_extremes = 16;
+    Index most_extremes = 0;
     for (const ContrastBand& band : bands) most_extremes = std::max(most_extremes, band.n_extremes);
     const Index rows = length_of(bands);
-    return {rows, 2 * (rows + most_extremes), linear ? 0 : 2, rows};
+    return {rows, 2 * (rows + most_extremes + 16), linear ? 0 : 2, rows};
   }
 
   const Kernels<T>& kernels_;

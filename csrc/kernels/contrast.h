@@ -48,25 +48,42 @@ PV_FLATTEN void select_extremes(const T* tile, const ContrastBand& band, Vec<T>*
   }
 }
 
-// `scratch` holds 2 * max(n_extremes, 16) rows. With `squared`, the means are of square roots.
+// For more than registers can hold: the n smallest of sign * value, in lists of 16. Each sorted run
+// passes down the lists, leaving the smaller half of the two in each.
+template <class T>
+PV_FLATTEN void select_many(const T* tile, const ContrastBand& band, T sign, Vec<T>* kept) {
+  using V = Vec<T>;
+  const Index n = (band.n_extremes + 15) / 16 * 16;
+  const auto read = [&](Index bin) {
+    return bin < band.end ? sign * load(tile + bin * kLanes<T>) : splat(kInfinity<T>);
+  };
+  for (Index i = 0; i < n; ++i) kept[i] = splat(kInfinity<T>);
+  for (Index bin = band.begin; bin < band.end; bin += 16) {
+    List<V, 16> run = sorted<16>(read, bin), low;
+    for (V* list = kept; list < kept + n; list += 16) {
+      repeat<16>([&](auto i) { order(low.at[i] = list[i], run.at[15 - i]); });
+      low = sort_bitonic(low);
+      repeat<16>([&](auto i) { list[i] = low.at[i]; });
+      run = sort_bitonic(run);
+    }
+  }
+  for (Index i = 0; i < n; ++i) kept[i] *= sign;
+}
+
+// `scratch` holds 2 * (n_extremes + 16) rows.
+// With `squared`, the means are of square roots.
 template <class T>
 void band_extremes(const T* tile, const ContrastBand& band, bool squared, T* peak, T* valley,
                    T* scratch) {
   using V = Vec<T>;
   const Index n = band.n_extremes;
-  V *smallest = reinterpret_cast<V*>(scratch), *largest = smallest + (n < 16 ? 16 : n);
+  V *smallest = reinterpret_cast<V*>(scratch), *largest = smallest + n + 16;
   if (n == 1) select_extremes<1>(tile, band, smallest, largest);
   else if (n == 2) select_extremes<2>(tile, band, smallest, largest);
   else if (n <= 4) select_extremes<4>(tile, band, smallest, largest);
   else if (n <= 8) select_extremes<8>(tile, band, smallest, largest);
   else if (n <= 16) select_extremes<16>(tile, band, smallest, largest);
-  else {
-    for (Index i = 0; i < n; ++i) smallest[i] = splat(kInfinity<T>), largest[i] = -smallest[i];
-    for (Index bin = band.begin; bin < band.end; ++bin) {
-      insert_extreme<false>(smallest, n, load(tile + bin * kLanes<T>));
-      insert_extreme<true>(largest, n, load(tile + bin * kLanes<T>));
-    }
-  }
+  else select_many(tile, band, T{1}, smallest), select_many(tile, band, T{-1}, largest);
   V low{}, high{};
   for (Index i = 0; i < n; ++i) {
     low += squared ? sqrt(smallest[i]) : smallest[i];

@@ -50,20 +50,22 @@ class StreamResampler:
         return resampled
 
 
-def _resampled(row: Array, orig_sr: float, target_sr: float, res_type: str) -> Array:
-    """A long row goes in pieces, between which Ctrl-C is seen."""
+def _resampled(
+    row: Array, orig_sr: float, target_sr: float, res_type: str, least_length: int
+) -> Array:
+    """A long row goes in pieces, between which Ctrl-C is seen. Padding it here saves a copy."""
     import soxr
 
     step = int(_SAMPLES_PER_CALL * min(1, orig_sr / target_sr))
     if len(row) <= step:
         return np.asarray(soxr.resample(row, orig_sr, target_sr, res_type))
-    out, filled = np.empty(math.ceil(len(row) * target_sr / orig_sr) + 1, row.dtype), 0
+    out, filled = np.zeros(math.ceil(len(row) * target_sr / orig_sr) + 1, row.dtype), 0
     resampler = StreamResampler(orig_sr, target_sr, row.dtype, res_type)
     for begin in range(0, len(row), step):
         piece = resampler(row[begin : begin + step], begin + step >= len(row))
         out[filled : filled + len(piece)] = piece
         filled += len(piece)
-    return out[:filled]
+    return out[: max(filled, least_length)]
 
 
 def resample(
@@ -102,8 +104,10 @@ def resample(
     native.check_signal(signal)
     if ratio != 1:
         *channels, n_samples = signal.shape
+        least = math.ceil(n_samples * ratio) if fix and not kwargs else 0
         rows = [
-            _resampled(row, orig_sr, target_sr, res_type) for row in signal.reshape(-1, n_samples)
+            _resampled(row, orig_sr, target_sr, res_type, least)
+            for row in signal.reshape(-1, n_samples)
         ]
         signal = (np.stack(rows) if len(rows) > 1 else rows[0]).reshape(*channels, len(rows[0]))
         if fix:

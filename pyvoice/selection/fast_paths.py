@@ -1,7 +1,7 @@
 """Three learners that keep, for one fold, all that does not depend on the subset.
 
-Each is called with the chosen columns, and returns the test rows' log-probabilities up to a
-constant per row (LDA) or their probabilities (the others).
+Each is called with the chosen columns, and returns the test rows' log-odds against the first
+class (LDA) or their probabilities (the others).
 """
 
 import numpy as np
@@ -59,15 +59,27 @@ class Lda:
         self._log_priors = np.log(counts)
 
     def __call__(self, columns: Array) -> Array:
-        covariance, means = self._covariance[columns][:, columns], self._means[columns]
-        factor, weights, failed = lapack.dposv(covariance, means)
-        if failed or factor.diagonal().min() ** 2 < 100 * _LEAST_VARIANCE:
-            variances, directions = np.linalg.eigh(covariance)
-            kept = variances > _LEAST_VARIANCE
-            weights = directions[:, kept] / variances[kept] @ (directions[:, kept].T @ means)
+        covariance, means = self._covariance.take(columns, 0).take(columns, 1), self._means[columns]
+        # This fails exactly if some directions have to be dropped. Finding only those is quicker.
+        targets = means
+        if lapack.dpotrf(covariance - _LEAST_VARIANCE * np.eye(len(columns)), True, False)[1]:
+            _, found, n, *_ = lapack.dsyevx(
+                covariance, range="V", lower=True, vl=-1, vu=_LEAST_VARIANCE
+            )
+            dropped = found[:, :n]
+            covariance, targets = (
+                covariance + dropped @ dropped.T,
+                means - dropped @ (dropped.T @ means),
+            )
+        weights = lapack.dposv(covariance.T, targets, lower=True)[1]
         offsets = self._log_priors - (means * weights).sum(axis=0) / 2
-        scores: Array = (weights.T @ self._test[columns]).T + offsets
-        return scores
+        # Against the first class, and with zeros for the other features: quicker than a copy.
+        spread = np.zeros(self._means.shape)
+        spread[columns] = weights - weights[:, :1]
+        scores = np.zeros((len(offsets), self._test.shape[1]))
+        for k in range(1, len(offsets)):
+            scores[k] = spread[:, k] @ self._test + (offsets[k] - offsets[0])
+        return scores.T
 
 
 class Knn:

@@ -82,10 +82,12 @@ class SubsetScorer:
             model = self._fitted(columns, fold[0])
             return class_scores(model, self._X[np.ix_(fold[1], columns)])[1]
         scores: Array = path(columns)
-        if self._estimator != "lda":
-            return scores
-        # Log-odds keep apart what probabilities would round to 1.
-        return scores - scores[:, :1] if len(self._classes) == 2 else softmax(scores, axis=1)
+        # Two classes need no probabilities, which would round large log-odds to the same 1.
+        return (
+            softmax(scores, axis=1)
+            if self._estimator == "lda" and len(self._classes) > 2
+            else scores
+        )
 
     def _by_scorer(self, columns: Array, fold: Fold, path: Any) -> float:
         assert self._scorer is not None
