@@ -58,7 +58,10 @@ def test_against_weka(benchmark, name, tmp_path):
             weka_seconds(n, tmp_path / "rows.arff") for n in ("rules.ZeroR", weka.LEARNERS[name])
         )
         over = "over " * (whole >= WEKA_LIMIT)
-        line += f"; Weka {over}{whole - floor:.2f} s beyond starting and reading, {over}{(whole - floor) / ours:.1f}x (target: 1x)"
+        theirs = whole - floor
+        line += (
+            f"; Weka {over}{theirs:.2f} s beyond starting and reading, {over}{theirs / ours:.1f}x"
+        )
     benchmark.extra_info["lines"] = [line]
 
 
@@ -81,8 +84,7 @@ def test_scoring_a_subset(benchmark, name, target):
     quick, slow = np.array(best_in_turns(benchmark, [ours, theirs], 2)) / len(masks)
     benchmark.extra_info["lines"] = [
         f"One subset with {name}: {quick * 1e3:.2f} ms, {slow / quick:.1f}x cross_val_score "
-        "(target: "
-        f"{target}x); the AUCs differ by at most "
+        f"(target: {target}x); the AUCs differ by at most "
         f"{np.abs(found['ours'] - found['theirs']).max():.1e}"
     ]
 

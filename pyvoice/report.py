@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from html import escape
 from importlib.metadata import PackageNotFoundError, version
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +28,10 @@ h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
 img { max-width: 100%; height: auto; display: block; margin: 1rem 0; }
 .scroll { overflow-x: auto; margin: 1rem 0; }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
-th, td { padding: .2rem .7rem; text-align: right; }
-th { vertical-align: bottom; border-bottom: 2px solid #444; max-width: 8rem; }
+th, td { padding: .2rem .55rem; text-align: right; }
+th { vertical-align: bottom; border-bottom: 2px solid #444; max-width: 6rem; }
 td { white-space: nowrap; }
+.group { text-align: center; font-weight: bold; background: #e3e9ef; border: solid #fff; }
 .text { text-align: left; }
 tbody tr:nth-child(even) { background: #f3f5f7; }
 """
@@ -115,10 +117,17 @@ def _table(rows: Rows) -> str:
         parts = (f"<{tag}{kinds[n]}>{escape(cell_text(cells.get(n)))}</{tag}>" for n in names)
         return f"<tr>{''.join(parts)}</tr>"
 
-    head, body = (
-        line("th", {name: name for name in names}),
-        "\n".join(line("td", row) for row in rows),
+    # Columns named "group: name" share a heading above them.
+    groups = [
+        (group, len(list(run))) for group, run in groupby(n.rpartition(": ")[0] for n in names)
+    ]
+    above = "".join(
+        f'<td colspan="{n}" class="{"group" * bool(group)}">{escape(group)}</td>'
+        for group, n in groups
     )
+    head = f"<tr>{above}</tr>" * any(group for group, _ in groups)
+    head += line("th", {name: name.rpartition(": ")[2] for name in names})
+    body = "\n".join(line("td", row) for row in rows)
     return f'<div class="scroll"><table><thead>{head}</thead><tbody>\n{body}</tbody></table></div>'
 
 

@@ -36,6 +36,8 @@ class _Commands(click.Group):
                 warnings.showwarning = lambda message, *_, **__: click.echo(
                     f"Warning: {message}", err=True
                 )
+                # joblib replaces a worker that importing torch has made larger, and loses nothing.
+                warnings.filterwarnings("ignore", "A worker stopped while some jobs")
                 return super().invoke(ctx)
         except BrokenPipeError:
             raise

@@ -83,5 +83,7 @@ def evaluate(
     if options["report"]:
         from pyvoice.report import evaluation_report
 
-        settings = {name: value for name, value in options.items() if value and name != "report"}
+        shown = ("cv", "repeats", "holdout", "leave_out", "seed", "preset", "settings", "exclude")
+        settings = {name: options[name] for name in shown} | {"select": selector}
+        settings = {name: value for name, value in settings.items() if value not in (None, {})}
         evaluation_report(results, data, settings).save(options["report"])

@@ -76,9 +76,8 @@ class FeatureModel(Model):
         if sr < min(self.source_rates):
             raise ParameterError(
                 f"the audio's rate, {sr:g} Hz, is below the {min(self.source_rates)} Hz that the "
-                "model "
-                f"was trained on, and the features would show that; train a model on {sr:g} Hz "
-                "audio"
+                f"model was trained on, and the features would show that; train a model on {sr:g} "
+                "Hz audio"
             )
         return self.extractor, max(rate for rate in self.source_rates if rate <= sr)
 

@@ -135,13 +135,12 @@ def correlation(
     """Points with their least-squares line, its equation and R²."""
     x, y = np.asarray(x), np.asarray(y)
     slope, intercept, r_squared = fitted_line(x, y)
-    ax = labelled(ax, f"R\N{SUPERSCRIPT TWO} = {r_squared:.3f}", plain(xlabel), plain(ylabel))
+    ax = labelled(ax, "", plain(xlabel), plain(ylabel))
+    title = f"R\N{SUPERSCRIPT TWO} = {r_squared:.3f}\ny = {slope:.2g}x {intercept:+.3g}"
+    ax.set_title(title, fontsize="small")
     ax.plot(x, y, ".", color=colour(0), alpha=0.3, markersize=3, rasterized=True)
     ends = np.array([x.min(), x.max()])
-    ax.plot(
-        ends, slope * ends + intercept, color=colour(5), label=f"y = {slope:.3g}x {intercept:+.3g}"
-    )
-    ax.legend(fontsize="small", loc="upper right")
+    ax.plot(ends, slope * ends + intercept, color=colour(5))
     return ax
 
 

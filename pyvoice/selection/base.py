@@ -201,8 +201,7 @@ class Selector(SelectorMixin, BaseEstimator):
         if len(names) != len(self.get_support()):
             raise ParameterError(
                 f"the extractor gives {len(names)} values, and the search had "
-                f"{self.n_features_in_}; "
-                "pass the one that made the features"
+                f"{self.n_features_in_}; pass the one that made the features"
             )
         return extractor.only(np.array(names)[self.support_].tolist())
 

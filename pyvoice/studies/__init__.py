@@ -29,7 +29,7 @@ _STUDIES = {"dgr": dgr, "stacking": stacking, "voxforge": voxforge}
 _REDUCTIONS = {
     "rows": "at most {} clips",
     "folds": "{} folds",
-    "repeats": "{} repeat(s)",
+    "repeats": "repeats set to {}",
     "epochs": "{} epochs for the networks",
     "iterations": "{} iterations of each search",
 }
@@ -95,9 +95,8 @@ def run(
     )
     report.text(
         f"The published figures come from {study.CORPUS}. Unless that is the source here, the "
-        "corpus "
-        "differs, and they are shown only for scale. What counts is the gap between the two "
-        "protocols: the published one lets a speaker be in both training and test.",
+        "corpus differs, and they are shown only for scale. What counts is the gap between the "
+        "two protocols: the published one lets a speaker be in both training and test.",
         " ".join([data.describe(), *data.notes]),
         scope,
     )

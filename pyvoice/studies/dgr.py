@@ -171,10 +171,8 @@ def write(data: Dataset, results: dict[str, Any], report: Report) -> None:
     report.heading("All features")
     report.text(
         "Repeated cross-validation, with clips split at random and with speakers kept apart. The "
-        "two "
-        "networks see only the MFCCs. Precision is weighted by class size, as in Weka, whose "
-        "weighted "
-        "recall is the accuracy. The paper gives figures for four of the learners."
+        "two networks see only the MFCCs. Precision is weighted by class size, as in Weka, whose "
+        "weighted recall is the accuracy. The paper gives figures for four of the learners."
     )
     rows = _learner_rows(results, _ALL, _ACCURACIES)
     report.figure(
@@ -187,11 +185,9 @@ def write(data: Dataset, results: dict[str, Any], report: Report) -> None:
 
     report.heading("The searches")
     report.text(
-        "The published protocol selects once on all rows, test rows included, so its scores "
-        "after a "
-        "search are optimistic. With speakers apart, each outer fold makes its own selection "
-        "from its "
-        "training speakers. The table counts the features kept."
+        "The published protocol selects once on all rows, test rows included, so its scores after "
+        "a search are optimistic. With speakers apart, each outer fold makes its own selection "
+        "from its training speakers. The table counts the features kept."
     )
     kept = []
     for search, (counts, _) in _SEARCHES.items():

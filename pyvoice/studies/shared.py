@@ -105,7 +105,7 @@ def side_by_side(own: dict[str, Any], apart: dict[str, Any]) -> dict[str, Any]:
     return {
         f"{OWN}: accuracy": own["accuracy"],
         f"{OWN}: balanced": own["balanced_accuracy"],
-        f"{OWN}: majority baseline": own["majority_baseline"],
+        f"{OWN}: majority": own["majority_baseline"],
         f"{APART}: accuracy": apart["accuracy"],
         f"{APART}: balanced": apart["balanced_accuracy"],
         f"{APART}: 95 % interval": "{:.3f} to {:.3f}".format(*apart["interval"]),

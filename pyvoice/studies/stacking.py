@@ -35,82 +35,22 @@ _INPUTS |= {f"stack {number}": families for number, families in STACKS.items()}
 # Tables 3 and 5, in per cent and in the order of _INPUTS.
 _PUBLISHED = {
     "knn": (
-        98.09,
-        95.70,
-        93.97,
-        73.85,
-        65.37,
-        98.20,
-        98.69,
-        99.10,
-        98.09,
-        99.22,
-        98.75,
-        98.69,
-        97.67,
-        99.22,
-        98.75,
-        97.67,
-        99.16,
+        98.09, 95.70, 93.97, 73.85, 65.37,
+        98.20, 98.69, 99.10, 98.09, 99.22, 98.75, 98.69, 97.67, 99.22, 98.75, 97.67, 99.16,
     ),
     "lda": (
-        95.94,
-        89.79,
-        89.55,
-        68.60,
-        62.15,
-        96.24,
-        96.24,
-        97.43,
-        96.06,
-        97.37,
-        96.78,
-        96.36,
-        92.78,
-        97.67,
-        96.60,
-        93.07,
-        97.67,
+        95.94, 89.79, 89.55, 68.60, 62.15,
+        96.24, 96.24, 97.43, 96.06, 97.37, 96.78, 96.36, 92.78, 97.67, 96.60, 93.07, 97.67,
     ),
     "mlp": (
-        98.45,
-        97.37,
-        90.33,
-        68.36,
-        62.15,
-        98.93,
-        98.87,
-        99.04,
-        98.51,
-        98.87,
-        98.69,
-        98.93,
-        97.91,
-        98.93,
-        98.87,
-        97.91,
-        98.99,
+        98.45, 97.37, 90.33, 68.36, 62.15,
+        98.93, 98.87, 99.04, 98.51, 98.87, 98.69, 98.93, 97.91, 98.93, 98.87, 97.91, 98.99,
     ),
     "cnn_stacked": (
-        99.22,
-        98.33,
-        93.01,
-        78.09,
-        69.19,
-        99.28,
-        99.40,
-        99.40,
-        99.40,
-        99.52,
-        99.40,
-        99.52,
-        98.87,
-        99.46,
-        99.52,
-        98.87,
-        99.52,
+        99.22, 98.33, 93.01, 78.09, 69.19,
+        99.28, 99.40, 99.40, 99.40, 99.52, 99.40, 99.52, 98.87, 99.46, 99.52, 98.87, 99.52,
     ),
-}
+}  # fmt: skip
 _PUBLISHED_BEST = {"knn": 5, "lda": 9, "mlp": 3, "cnn_stacked": 5}
 _VALIDATION = "validation"
 
@@ -137,12 +77,9 @@ def _balanced_rows(settings: Settings, data: Dataset) -> Array:
             per_group, max(1, settings.rows // (2 * max(1, int(np.sum(pairs >= per_group)))))
         )
     chosen = corpus.balanced(trusted, per_group, settings.seed)
-    data.notes.extend(
-        [
-            *(f"{note}." for note in chosen.notes),
-            f"Each age that has enough gives {per_group} female and {per_group} male clips.",
-        ]
-    )
+    ages = ", ".join(sorted({clip.metadata.get("age", "any") for clip in chosen}))
+    data.notes.extend(f"{note}." for note in chosen.notes)
+    data.notes.append(f"Each age that has enough ({ages}) gives {per_group} clips of each label.")
     return np.array([int(clip.path) for clip in chosen])
 
 
@@ -173,10 +110,9 @@ def compute(data: Dataset, settings: Settings, runner: Runner) -> None:
 def write(data: Dataset, results: dict[str, Any], report: Report) -> None:
     report.heading("The best stack for each classifier")
     report.text(
-        "A quarter of the clips, or of the speakers, is for testing. The published protocol "
-        "picks the "
-        "stack by its test score, which is optimistic. With speakers apart it is picked on other "
-        "speakers, set aside from training."
+        "A quarter of the clips, or of the speakers, is for testing. The published protocol picks "
+        "the stack by its test score, which is optimistic. With speakers apart it is picked on "
+        "other speakers, set aside from training."
     )
     best, matrices = [], []
     stacks = [title for title, families in _INPUTS.items() if len(families) > 1]

@@ -57,7 +57,8 @@ def read(source: Any, settings: Settings, **options: Any) -> Dataset:
     data = read_dataset(source, features="dominant", **options)
     if unpooled:
         data.notes.append(
-            "The corpus has no submissions, so each clip is a row, with far fewer windows."
+            "The corpus has no submissions, so each clip is a row, with far fewer windows. One "
+            "without a dominant frequency in range is all zeros."
         )
     return data.with_features([f"dominant_{name}" for name in _STATISTICS])
 
@@ -94,10 +95,9 @@ def write(data: Dataset, results: dict[str, Any], report: Report) -> None:
     report.heading("The five classifiers")
     report.text(
         "The published protocol is one random 80:20 split of the rows; with speakers apart there "
-        "are "
-        "five folds. An accuracy no higher than the majority baseline is what always answering "
-        "with "
-        "the larger class would score, so read the balanced accuracy, where that scores 0.5."
+        "are five folds. An accuracy no higher than the majority baseline is what always "
+        "answering with the larger class would score, so read the balanced accuracy, where that "
+        "scores 0.5."
     )
     rows = [
         {

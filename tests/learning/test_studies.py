@@ -56,7 +56,7 @@ def test_stacking_scores_every_input_with_every_classifier(table, tmp_path):
     said = run(
         "study", "stacking", table, "-o", tmp_path, "--epochs", 1, "--rows", 24, "-j1"
     ).stderr
-    assert "12 female and 12 male" in said
+    assert "12 clips of each label" in said
     assert [len(rows_of(tmp_path / f"{n}.csv")) for n in pyvoice.classifiers.names("stacking")] == [
         17
     ] * 4
