@@ -53,12 +53,24 @@ struct FftView {
   Index plane_size;  // scratch is a real plane, an imaginary plane, then the rows
 };
 
+// A real DFT of height * width points. Its sines are negated, as in exp(-ix).
+template <class T>
+struct GridDftView {
+  Index height, width;
+  // For each two vectors of frequencies: [row][cos, sin][vector][lanes], and then the twiddles,
+  // [column][vector][it, its mirror][re, im][lanes].
+  const T* down;
+  const T* across;  // [two frequencies][column][cos, sin][which of the two]
+};
+
 template <class T>
 struct RealFftView {
   Index size;
-  bool packed;  // even and odd samples go through a complex FFT of half the size
+  // Whether even and odd samples go through a complex FFT of half the size, each way.
+  bool packed, inverse_packed;
   FftView<T> fft;
   const T *untangle_re, *untangle_im;
+  GridDftView<T> grid;  // if it has a height, it replaces the forward FFT
 };
 
 struct Band {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/fft.h"
+#include "kernels/grid_dft.h"
 
 namespace pv::PV_ISA {
 
@@ -26,7 +27,9 @@ void transform_frame(const RealFftView<T>& plan, const S* frame, const T* window
   constexpr int L = kLanes<T>;
   const FftView<T>& inner = plan.fft;
   T *re = scratch, *im = scratch + inner.plane_size;
-  if (plan.packed && !inner.chirp_re) {
+  if (plan.grid.height) {
+    grid_dft(plan.grid, frame, window, re, im, im + inner.plane_size);
+  } else if (plan.packed && !inner.chirp_re) {
     const WindowedRows<S, T> rows{frame, 2 * inner.smooth.columns, window};
     smooth_fft(inner.smooth, rows, re, im, im + inner.plane_size);
   } else {
@@ -85,7 +88,7 @@ PV_FLATTEN void emit_bins(const RealFftView<T>& plan, const T* re, const T* im, 
   const Index size = plan.size, half = size / 2;
   const auto ascending = [](Vec<T> values) { return values; };
   const auto descending = [](Vec<T> values) { return reverse(values); };
-  if (!plan.packed) {
+  if (!Inverse && !plan.packed) {
     for (Index k = 0; k <= half; k += L) emit(k, load(re + k, im + k), ascending);
     return;
   }
@@ -163,7 +166,7 @@ void inverse_overlap_add(const RealFftView<T>& plan, T* re, T* im, const T* wind
   im[0] = 0;
   if (size % 2 == 0) im[size / 2] = 0;
 
-  if (plan.packed) {
+  if (plan.inverse_packed) {
     emit_bins<true>(plan, re, im, [=](Index k, Complex<Vec<T>> z, auto order) {
       store(z_re + k, z_im + k, {order(z.re), order(z.im)});
     });

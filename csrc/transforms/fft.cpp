@@ -7,6 +7,7 @@ namespace pv {
 template <class T>
 Fft<T>::Fft(const KernelSet& set, Index size) : kernels_(kernels_for<T>(set)) {
   const FftLayout layout = choose_fft_layout(size, kernels_.lanes, set.registers);
+  cost_ = layout.cost;
   view_.size = size;
   view_.plane_size = row_stride(layout.size);
   build_passes(layout);
@@ -81,9 +82,9 @@ void Fft<T>::build_bluestein(const KernelSet& set, Index length) {
 }
 
 template <class T>
-T* Fft<T>::take_scratch(Workspace& workspace) const {
+T* Fft<T>::take_scratch(Workspace& workspace, Index extra) const {
   // Slack in front too, for mirrored reads. The planes start as zeros, so their slack is finite.
-  T* scratch = workspace.take<T>(scratch_size());
+  T* scratch = workspace.take<T>(scratch_size() + extra);
   std::fill_n(scratch, kSlack + 2 * view_.plane_size, T{});
   return scratch_in(scratch);
 }
@@ -92,10 +93,15 @@ template <class T>
 RealFft<T>::RealFft(const KernelSet& set, Index size)
     : lanes_(kernels_for<T>(set).lanes),
       // Untangling works inwards from both ends, a whole vector at a time.
-      view_{size, size % 2 == 0 && size >= 4 * lanes_, {}, nullptr, nullptr},
-      fft_(set, view_.packed ? size / 2 : size) {
+      view_{size, false, size % 2 == 0 && size >= 4 * lanes_, {}, nullptr, nullptr, {}},
+      fft_(set, view_.inverse_packed ? size / 2 : size) {
   view_.fft = fft_.view();
-  if (!view_.packed) return;
+  if (!view_.inverse_packed || view_.fft.chirp_re) {
+    const GridLayout grid = choose_grid_layout(size, lanes_, fft_.cost());
+    if (grid.height) view_.grid = grid_.emplace(grid, lanes_).view();
+  }
+  view_.packed = view_.inverse_packed && !grid_;
+  if (!view_.inverse_packed) return;
   const Index plane = row_stride(size / 2);
   untangle_.resize(2 * plane);
   const auto roots = phasors(-2 * kPi / size, 0, size / 2 + 1);

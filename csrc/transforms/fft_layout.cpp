@@ -12,7 +12,10 @@ constexpr int kRadices[] = {PV_FFT_RADICES(PV_LIST)};
 
 // Per point. Powers of two have the most trivial twiddles.
 double butterfly_cost(int radix) { return std::log2(radix) * (radix & (radix - 1) ? 2.7 : 2.2); }
-constexpr double kLoadAndStoreCost = 4, kTwiddleCost = 5;
+constexpr double kLoadAndStoreCost = 4, kTwiddleCost = 5, kChirpCost = 12;
+// For each term of a grid's sums, and in terms for starting and finishing a sum.
+constexpr double kGridTermCost = 14, kGridRunCost = 4;
+constexpr Index kTallestGrid = 256;
 
 // The best first pass over some number of rows, and the cost of all passes if it comes first.
 struct Passes {
@@ -77,7 +80,24 @@ FftLayout cheapest_from(Index size, Index lanes, PassChooser& chooser) {
 FftLayout choose_fft_layout(Index size, Index lanes, int registers) {
   PassChooser chooser(registers);
   const FftLayout direct = smooth_layout(size, lanes, chooser);
-  return direct.size == size ? direct : cheapest_from(2 * size - 1, lanes, chooser);
+  if (direct.size == size) return direct;
+  FftLayout longer = cheapest_from(2 * size - 1, lanes, chooser);
+  longer.cost = 2 * longer.cost + kChirpCost * longer.size / lanes;
+  return longer;
+}
+
+GridLayout choose_grid_layout(Index size, Index lanes, double least_cost) {
+  GridLayout best;
+  for (Index height = 1; height <= std::min(size, kTallestGrid); ++height) {
+    if (size % height != 0) continue;
+    const Index n_down = height / 2 + 1, n_across = size / height / 2 + 1;
+    const double down = divide_up(n_down, 2 * lanes) * n_across * (n_down + kGridRunCost);
+    const double across =
+        divide_up(n_down, lanes) * divide_up(n_across, 2) * (n_across + kGridRunCost);
+    const double cost = kGridTermCost * (down + across);
+    if (cost < least_cost) best = {height, size / height}, least_cost = cost;
+  }
+  return best;
 }
 
 Index fast_fft_size(Index size, Index lanes, int registers) {
