@@ -1,5 +1,7 @@
 """Splitting rows so that no speaker is on both sides, inside an estimator too."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -125,13 +127,20 @@ def _speaker_arguments(estimator: Any, y: Array | None, groups: Array) -> dict[s
     return arguments
 
 
+@contextmanager
+def named_refusals() -> Iterator[None]:
+    """scikit-learn refuses a setting or the data with a plain ValueError."""
+    try:
+        yield
+    except ValueError as error:
+        raise ParameterError(str(error)) from error
+
+
 def fitted(estimator: Any, X: Array, y: Array, groups: Array | None) -> Any:
     """A fitted copy, whose own searches were told the speakers."""
     estimator = clone(estimator)
-    try:
+    with named_refusals():
         estimator.fit(X, y, **({} if groups is None else _speaker_arguments(estimator, y, groups)))
-    except ValueError as error:  # as scikit-learn refuses a setting or the data
-        raise ParameterError(str(error)) from error
     # A search by itself keeps its best on Ctrl-C, but here the key is meant for the whole run.
     if any(
         getattr(part, "stopped_", "") == "interrupt"

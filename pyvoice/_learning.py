@@ -24,6 +24,8 @@ def checked_features(X: Any) -> Array:
             f"{X.columns[place] if hasattr(X, 'columns') else place}; fill them in or drop their "
             "rows"
         )
+    if (largest := np.abs(table).max()) > np.finfo(np.float32).max:
+        raise ParameterError(f"X holds {largest:g}, which is too large to learn from; rescale it")
     return table
 
 

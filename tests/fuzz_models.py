@@ -15,25 +15,8 @@ from pathlib import Path
 import pyvoice
 
 SAMPLES = sorted(Path(__file__).with_name("learning").glob("version-*/*.pvmodel"))
-WILD = (
-    None,
-    True,
-    -1,
-    0,
-    1,
-    3,
-    2**31,
-    10**30,
-    -0.5,
-    float("nan"),
-    "",
-    "x",
-    [],
-    [[]],
-    {},
-    "-1",
-    "99999999",
-)
+WILD = (None, True, -1, 0, 1, 3, 2**31, 10**30, -0.5, float("nan"), [], [[]], {})
+WILD += ("", "x", "-1", "99999999")
 
 
 def changed_json(value, rng):

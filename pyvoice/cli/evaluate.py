@@ -52,6 +52,8 @@ def evaluate(
 
     wanted = [name for text in (*names, *more_names) for name in text.replace(",", " ").split()]
     wanted = pyvoice.classifiers.names(options["preset"]) if wanted == ["all"] else wanted
+    if not wanted:
+        raise click.UsageError("--classifier needs a name")
     classifiers = {name: shared.classifier_from(name, options) for name in wanted}
     if options["report"]:
         check_output(options["report"], source)

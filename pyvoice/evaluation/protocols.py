@@ -75,7 +75,8 @@ def _tested(
     start = time.perf_counter()
     model = _folds.fitted(estimator, X[train], y[train], None if groups is None else groups[train])
     seconds = time.perf_counter() - start
-    return *class_scores(model, X[test]), seconds
+    with _folds.named_refusals():
+        return *class_scores(model, X[test]), seconds
 
 
 def evaluate_folds(
@@ -150,6 +151,8 @@ def evaluate(
     names = list(map(str, getattr(X, "columns", ())))
     X = checked_features(X)
     y = checked_labels(y, len(X))
+    if not np.ptp(X, axis=0).any():
+        raise ParameterError("no feature varies from row to row, so there is nothing to learn")
     columns = {name: _folds.column(name, values, len(y)) for name, values in (by or {}).items()}
     if leave_out is not None:
         leave_out = columns["left out"] = _folds.column("leave_out", leave_out, len(y))

@@ -19,7 +19,7 @@ from tqdm import tqdm
 from pyvoice import _folds
 from pyvoice._arrays import Array
 from pyvoice._core.options import integer, positive_real, real_within
-from pyvoice._learning import checked_labels
+from pyvoice._learning import checked_features, checked_labels
 from pyvoice._threads import thread_count
 from pyvoice.errors import ParameterError
 from pyvoice.extractor import Extractor
@@ -113,7 +113,7 @@ class Selector(SelectorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
-        checked_labels(y, len(X))
+        checked_labels(y, len(checked_features(X)))
         integer("population", self.population, least=2)
         integer("iterations", self.iterations, least=0)
         per_feature = real_within("size_penalty", self.size_penalty, 0, 1e6) / X.shape[1]

@@ -11,10 +11,10 @@ from pyvoice.errors import ParameterError
 # Milliseconds that each family adds to the spectrum of 5 s of speech; see docs/performance.md.
 _COSTS = dict.fromkeys(FAMILIES, 0.02) | {
     "tonnetz": 1.0,
-    "pitch": 0.3,
-    "dominant": 0.3,
-    "contrast": 0.2,
-    "chroma": 0.1,
+    "pitch": 0.25,
+    "dominant": 0.18,
+    "chroma": 0.15,
+    "contrast": 0.13,
 }
 
 

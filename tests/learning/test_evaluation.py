@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 import pyvoice
 from pyvoice import _folds
+from pyvoice.classifiers import make
 from tests.learning.data import blobs, only_speakers, run
 
 
@@ -119,6 +120,9 @@ def test_jobs_do_not_change_the_result():
         (lambda X, y, s: (X, 0 * y, s), "only one class"),
         (lambda X, y, s: (X, y, s % 6), "too few speakers for 5 folds"),
         (lambda X, y, s: (np.where(X[3, 2] == X, np.nan, X), y, s), "NaN .* row 3, column 2"),
+        (lambda X, y, s: (0 * X, y, s), "no feature varies"),
+        (lambda X, y, s: (1e300 * X, y, s), "too large"),
+        (lambda X, y, s: (X, y, s, make("ibk", n_neighbors=999)), "n_neighbors = 999"),
         (lambda X, y, s: (X, y[1:], s), "one value for each"),
         (lambda X, y, s: (X, [None, *y[1:]], s), "no label"),
     ],

@@ -12,6 +12,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import pyvoice
 from pyvoice.model import estimators
+from tests.fuzz_models import is_refused
 from tests.learning.data import blobs, buzz, buzz_corpus, run
 
 HIGH, LOW = buzz(215, 16000), buzz(115, 16000)
@@ -126,6 +127,12 @@ def test_damage_anywhere_is_an_error_or_harmless(saved, tmp_path):
         except pyvoice.ModelError:
             n_refused += 1
     assert n_refused > 50
+
+
+def test_changes_behind_the_checksums_are_refused_or_load(tmp_path):
+    rng, samples = random.Random(0), [SAMPLES / f"{n}.pvmodel" for n in ("j48", "voice_net")]
+    refused = [is_refused(sample, rng, tmp_path / "m") for sample in samples * 25]
+    assert 25 < sum(refused) < 50
 
 
 def test_an_archive_that_claims_too_much_is_not_unpacked():
