@@ -38,7 +38,8 @@ def _stacked(length: int, n_classes: int) -> list[nn.Module]:
         nn.Conv1d(128, 128, 5, padding=2), nn.ReLU(),
         nn.Conv1d(128, 128, 5, padding=2), nn.ReLU(),
         nn.Flatten(),
-        nn.Linear(128 * (length // 5), 10), nn.ReLU(),
+        # On unscaled MFCCs ten plain ReLUs often all die in the first steps.
+        nn.Linear(128 * (length // 5), 10), nn.LeakyReLU(0.1),
         nn.Linear(10, n_classes),
     ]  # fmt: skip
 

@@ -107,6 +107,10 @@ def compute(data: Dataset, settings: Settings, runner: Runner) -> None:
     runner.run(jobs)
 
 
+def _published(name: str) -> list[float]:
+    return [round(percent / 100, 4) for percent in _PUBLISHED[name]]
+
+
 def write(data: Dataset, results: dict[str, Any], report: Report) -> None:
     report.heading("The best stack for each classifier")
     report.text(
@@ -129,17 +133,11 @@ def write(data: Dataset, results: dict[str, Any], report: Report) -> None:
         own, apart = results[f"{picks[0]}/{OWN}/{name}"], results[f"{picks[1]}/{APART}/{name}"]
         published = {
             "published pick": f"stack {number}",
-            "published accuracy": _PUBLISHED[name][4 + number] / 100,
+            "published accuracy": _published(name)[4 + number],
         }
-        best.append(
-            {
-                "classifier": name,
-                **published,
-                f"{OWN}: pick": picks[0],
-                f"{APART}: pick": picks[1],
-                **side_by_side(own, apart),
-            }
-        )
+        scores = {f"{OWN}: pick": picks[0], f"{APART}: pick": picks[1], **side_by_side(own, apart)}
+        by_protocol = sorted(scores.items(), key=lambda score: score[0].startswith(APART))
+        best.append({"classifier": name, **published, **dict(by_protocol)})
         matrices.append(
             [
                 found | {"classifier": f"{name}, {pick}"}
@@ -156,11 +154,11 @@ def write(data: Dataset, results: dict[str, Any], report: Report) -> None:
             (2.7, 2.2),
         )
 
-    for name, published_row in _PUBLISHED.items():
+    for name in _PUBLISHED:
         rows = [
-            {"input": title, "families": ", ".join(families), "published accuracy": percent / 100}
+            {"input": title, "families": ", ".join(families), "published accuracy": share}
             | side_by_side(*(results[f"{title}/{protocol}/{name}"] for protocol in (OWN, APART)))
-            for (title, families), percent in zip(_INPUTS.items(), published_row, strict=True)
+            for (title, families), share in zip(_INPUTS.items(), _published(name), strict=True)
         ]
         report.heading(f"Every input with {name}")
         report.figure(

@@ -127,6 +127,15 @@ def test_early_stopping_ends_training_on_noise():
     )
 
 
+def test_the_stacked_network_learns_from_features_as_large_as_mfccs():
+    y = np.arange(128) % 2
+    X = np.random.default_rng(0).normal(0, 10, (128, 20)) + np.r_[-350, 120, np.zeros(18)]
+    X += 30 * y[:, None] * (-1) ** np.arange(20)
+    # With this seed, plain ReLUs after the dense layer all die.
+    network = classifiers.make("cnn_stacked", "stacking", epochs=6, random_state=4)
+    assert network.fit(X, y).score(X, y) > 0.95
+
+
 def test_torch_loads_only_when_a_network_is_fitted():
     code = (
         "import sys, pyvoice; pyvoice.classifiers.make('cnn_dgr'); sys.exit('torch' in sys.modules)"
