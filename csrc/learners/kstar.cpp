@@ -16,7 +16,12 @@ constexpr int kMostTrials = 41;
 class ScaleSearch {
  public:
   ScaleSearch(const Kernels<double>& kernels, const double* values, Index n, double blend)
-      : kernels_(kernels), values_(values), n_(n), blend_(blend), excess_(n), weights_(n) {}
+      : kernels_(kernels),
+        values_(values),
+        n_(n),
+        blend_(blend),
+        excess_(n),
+        weights_(n + kSlack) {}
 
   double scale_for(double query) {
     const Index above = std::lower_bound(values_, values_ + n_, query) - values_;
