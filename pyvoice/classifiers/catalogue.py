@@ -68,8 +68,9 @@ _DEFAULTS = {
     "cnn_stacked": (_STANDARD, ConvolutionalNetwork("stacked", epochs=10)),
 }
 
+# Weka's rate of 0.3 is for squared error, whose gradient is at most a quarter of cross-entropy's.
 _WEKA_MLP = MLPClassifier(
-    "weka", activation="logistic", solver="sgd", learning_rate_init=0.3, momentum=0.2,
+    "weka", activation="logistic", solver="sgd", learning_rate_init=0.3 / 4, momentum=0.2,
     nesterovs_momentum=False, batch_size=1, alpha=0, max_iter=500, n_iter_no_change=500,
 )  # fmt: skip
 _DGR_NETWORK = ConvolutionalNetwork("dgr", epochs=1000, class_weight=None)

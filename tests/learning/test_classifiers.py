@@ -136,6 +136,13 @@ def test_the_stacked_network_learns_from_features_as_large_as_mfccs():
     assert network.fit(X, y).score(X, y) > 0.95
 
 
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_wekas_perceptron_learns_beside_many_skewed_features():
+    X, y, _ = blobs(n=300, gap=3)
+    X = np.column_stack([X, np.random.default_rng(0).lognormal(0, 3, (300, 187))])
+    assert classifiers.make("mlp", "dgr", max_iter=10).fit(X, y).score(X, y) > 0.9
+
+
 def test_torch_loads_only_when_a_network_is_fitted():
     code = (
         "import sys, pyvoice; pyvoice.classifiers.make('cnn_dgr'); sys.exit('torch' in sys.modules)"
