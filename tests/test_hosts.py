@@ -101,6 +101,7 @@ def test_a_read_only_install_is_never_written_to(tmp_path):
         "PYTHONPATH": os.pathsep.join(map(str, paths)),
         "HOME": tmp_path,
         "TMPDIR": tmp_path,
+        **{name: os.environ[name] for name in ("LD_PRELOAD", "ASAN_OPTIONS") if name in os.environ},
     }
     code = "import pyvoice; print(len(pyvoice.extract([0.5] * 999, 22050)), pyvoice.__file__)"
     # -S keeps the editable install out of sight.
