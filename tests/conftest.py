@@ -1,5 +1,6 @@
 import csv
 import os
+import signal
 from pathlib import Path
 
 import hypothesis
@@ -43,3 +44,9 @@ def speech_files():
     with open(folder / "manifest.csv", newline="", encoding="utf-8") as manifest:
         paths = [folder / row["path"] for row in csv.DictReader(manifest)]
     return paths[:: max(1, len(paths) // 200)]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _interruptible():
+    """A shell's background jobs ignore SIGINT, and the tests of Ctrl-C would then never end."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
