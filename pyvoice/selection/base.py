@@ -113,7 +113,8 @@ class Selector(SelectorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
-        checked_labels(y, len(checked_features(X)))
+        X = checked_features(X)
+        checked_labels(y, len(X))
         integer("population", self.population, least=2)
         integer("iterations", self.iterations, least=0)
         per_feature = real_within("size_penalty", self.size_penalty, 0, 1e6) / X.shape[1]
