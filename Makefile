@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 CPP_FILES := $(shell find csrc pyvoice examples benchmarks -name '*.cpp' -o -name '*.[ch]')
-NATIVE_FILES := $(filter csrc/% pyvoice/%,$(CPP_FILES)) $(wildcard pyvoice/_core/*.pyx pyvoice/_core/*.px[di]) \
+NATIVE_FILES := $(filter csrc/% pyvoice/%,$(CPP_FILES)) $(wildcard pyvoice/_native/*.pyx pyvoice/_native/*.px[di]) \
 	CMakeLists.txt csrc/CMakeLists.txt pyvoice/model/bundled.pvmodel
 
 .PHONY: demo test test-native test-wheel test-sanitized lint format bench clean
@@ -38,6 +38,7 @@ lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	@echo clang-format && $(BIN)/clang-format --dry-run --Werror $(CPP_FILES)
 
 format: $(VENV)/.extra-lint

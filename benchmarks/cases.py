@@ -11,7 +11,7 @@ import sonara
 from transformers import WhisperFeatureExtractor
 
 import pyvoice
-from tests.kaldi import kaldi_options
+from tests.support.kaldi import kaldi_options
 
 SR = 22050
 auvux.set_num_threads(1)

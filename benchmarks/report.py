@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 
-from pyvoice._core import native
+from pyvoice._native import native
 
 _TARGET_COLUMN = {"avx512": 0, "avx2": 1, "sse2": 2, "neon": 2}
 

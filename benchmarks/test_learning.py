@@ -16,11 +16,11 @@ from sklearn.model_selection import cross_val_score
 import pyvoice
 from benchmarks.clips import CLIPS_PER_LENGTH, clips_of
 from benchmarks.timing import best_in_turns
-from pyvoice import _folds
+from pyvoice._learning.folds import k_folds
 from pyvoice.selection.scoring import SubsetScorer
-from tests.learning import weka
-from tests.learning.data import write_wav
-from tests.learning.test_selection import REFERENCES
+from tests.selection.test_selection import REFERENCES
+from tests.support import weka
+from tests.support.learning import write_wav
 
 WEKA_LIMIT = 30
 
@@ -71,7 +71,7 @@ def test_scoring_a_subset(benchmark, name, target):
         adults(),
         np.random.default_rng(0).random((2 if name == "forest" else 10, 193)) < 0.5,
     )
-    X, folds = data.X.astype(float), _folds.k_folds(data.y, data.speakers, 5, 0)
+    X, folds = data.X.astype(float), k_folds(data.y, data.speakers, 5, 0)
     scorer, found = SubsetScorer(name, X, data.y, None, [folds]), {}
 
     def ours():

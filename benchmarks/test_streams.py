@@ -13,7 +13,7 @@ import pytest
 
 import pyvoice
 from benchmarks.clips import clips_of
-from tests.kaldi import kaldi_options
+from tests.support.kaldi import kaldi_options
 
 TURNS = 5
 HOUR = """

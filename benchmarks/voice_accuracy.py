@@ -11,10 +11,10 @@ import numpy as np
 from scipy import signal
 
 import pyvoice
-from pyvoice._text import aligned
+from pyvoice._base.text import aligned
 from pyvoice.corpus.dataset import RowChoice
-from pyvoice.voice.training.recipe import bucket, read_voices, scored
-from pyvoice.voice.training.utterances import HOP, analyse
+from pyvoice.training.voice.recipe import bucket, read_voices, scored
+from pyvoice.training.voice.utterances import HOP, analyse
 
 SR = 16000
 CHILDREN = "speechocean762_children"

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pyvoice import __version__
-from pyvoice._core import native
+from pyvoice._native import native
 
 __all__ = ["build_info", "get_cmake_dir", "get_include"]
 

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import Array, as_magnitudes, as_matrix, contiguous
-from pyvoice._core import native
-from pyvoice._core.options import Options, flag, integer, real
-from pyvoice._plans import plan_for
+from pyvoice._base.arrays import Array, as_magnitudes, as_matrix, contiguous
+from pyvoice._base.checks import flag, integer, real
+from pyvoice._native import native
+from pyvoice._native.options import Options
+from pyvoice._plans.cache import plan_for
 from pyvoice.errors import ParameterError
 
 __all__ = ["hpss"]

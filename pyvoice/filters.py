@@ -6,10 +6,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import DTypeLike
 
-from pyvoice._arrays import FLOAT32, FLOAT64, Array, result_type
-from pyvoice._core import native
-from pyvoice._core.options import Options, flag, integer, real
-from pyvoice._windows import Window, window_values
+from pyvoice._base.arrays import FLOAT32, FLOAT64, Array, result_type
+from pyvoice._base.checks import flag, integer, real
+from pyvoice._native import native
+from pyvoice._native.options import Options
+from pyvoice._plans.windows import Window, window_values
 from pyvoice.errors import ParameterError
 
 __all__ = ["chroma", "get_window", "mel"]

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from pyvoice import __version__, plot
-from pyvoice._files import write_whole
-from pyvoice._text import cell_text, column_names, csv_line
+from pyvoice._base.files import write_whole
+from pyvoice._base.text import cell_text, column_names, csv_line
 from pyvoice.corpus import Dataset
 from pyvoice.evaluation import Evaluation
 from pyvoice.plot.figures import Panel, grid, rendered

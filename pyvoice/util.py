@@ -6,8 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT64, Array, as_array, unwrapped, working_type
-from pyvoice._core.options import flag, integer, positive_real, real
+from pyvoice._base.arrays import FLOAT64, Array, as_array, unwrapped, working_type
+from pyvoice._base.checks import flag, integer, positive_real, real
 from pyvoice.errors import ParameterError
 
 __all__ = ["fix_length", "frame", "normalize"]

@@ -7,9 +7,10 @@ import hypothesis
 import pytest
 
 import pyvoice
-from pyvoice import _plans
-from pyvoice._core import native
-from tests.signals import EXAMPLES
+from pyvoice._native import native
+from pyvoice._plans import cache
+from tests.support.learning import buzz_corpus
+from tests.support.signals import EXAMPLES
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40
@@ -22,9 +23,9 @@ hypothesis.settings.load_profile("seeded")
 def isa(request):
     """Runs a module's tests once for each instruction set that the machine has."""
     before = native.isa()
-    _plans.use_isa(request.param)
+    cache.use_isa(request.param)
     yield request.param
-    _plans.use_isa(before)
+    cache.use_isa(before)
 
 
 @pytest.fixture(scope="session")
@@ -50,3 +51,15 @@ def speech_files():
 def _interruptible():
     """A shell's background jobs ignore SIGINT, and the tests of Ctrl-C would then never end."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session")
+def manifest(tmp_path_factory):
+    return buzz_corpus(tmp_path_factory.mktemp("buzzes"))
+
+
+@pytest.fixture(scope="session")
+def table(manifest):
+    path = manifest.with_name("table.csv")
+    pyvoice.corpus.extract_table(pyvoice.corpus.open(manifest), path)
+    return path

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT32, Array, as_signal, mix_down
-from pyvoice._core import native
-from pyvoice._core.options import positive_real
+from pyvoice._base.arrays import FLOAT32, Array, as_signal, mix_down
+from pyvoice._base.checks import positive_real
+from pyvoice._native import native
 from pyvoice.audio.loading import AudioFile, check_decoded, load
 from pyvoice.errors import ParameterError
 

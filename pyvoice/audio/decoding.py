@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple
 import av
 import numpy as np
 
-from pyvoice._arrays import Array, scale_pcm
+from pyvoice._base.arrays import Array, scale_pcm
 from pyvoice.errors import AudioFileError, ParameterError
 
 _OPEN_OPTIONS = {

@@ -9,9 +9,9 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from pyvoice._arrays import FLOAT32, FLOAT64, Array, result_type
-from pyvoice._core import native
-from pyvoice._core.options import positive_real, real
+from pyvoice._base.arrays import FLOAT32, FLOAT64, Array, result_type
+from pyvoice._base.checks import positive_real, real
+from pyvoice._native import native
 from pyvoice.audio.resampling import check_quality, resample
 from pyvoice.errors import AudioFileError, ParameterError
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import Array, as_array, as_signal, check_size
-from pyvoice._core import native
-from pyvoice._core.options import positive_real
+from pyvoice._base.arrays import Array, as_array, as_signal, check_size
+from pyvoice._base.checks import positive_real
+from pyvoice._native import native
 from pyvoice.errors import ParameterError
 from pyvoice.util import checked_axis, fix_length
 

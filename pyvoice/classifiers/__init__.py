@@ -1,6 +1,6 @@
 """The classifiers of the three studies, as scikit-learn estimators."""
 
-from pyvoice._extras import require
+from pyvoice._base.extras import require
 
 require("sklearn", "train", "pyvoice.classifiers")
 

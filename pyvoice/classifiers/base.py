@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pyvoice._arrays import Array
+from pyvoice._base.arrays import Array
 
 
 def encoded(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Array, Array, Array]:

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pyvoice._arrays import Array
+from pyvoice._base.arrays import Array
 from pyvoice.classifiers.base import Classifier, encoded
 from pyvoice.classifiers.cuts import SortedRows, information
 

@@ -19,8 +19,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from pyvoice._extras import require
-from pyvoice._recipe import chosen_names
+from pyvoice._base.extras import require
 from pyvoice.classifiers.bayes_net import BayesNet
 from pyvoice.classifiers.cnn import ConvolutionalNetwork
 from pyvoice.classifiers.j48 import J48
@@ -31,6 +30,7 @@ from pyvoice.classifiers.ridor import Ridor
 from pyvoice.classifiers.rough_set import RoughSet
 from pyvoice.classifiers.sized import WekaSized
 from pyvoice.errors import ParameterError
+from pyvoice.extraction.recipe import chosen_names
 
 _STANDARD, _UNIT = StandardScaler(), MinMaxScaler()
 _BALANCED = {"class_weight": "balanced"}

@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.utils import check_random_state
 from sklearn.utils.class_weight import compute_class_weight
 
-from pyvoice._arrays import Array
-from pyvoice._core.options import integer, positive_real
-from pyvoice._extras import require
-from pyvoice._folds import inner_folds
+from pyvoice._base.arrays import Array
+from pyvoice._base.checks import integer, positive_real
+from pyvoice._base.extras import require
+from pyvoice._learning.folds import inner_folds
 from pyvoice.classifiers.base import Classifier, encoded
 from pyvoice.errors import ParameterError
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from pyvoice._arrays import Array
+from pyvoice._base.arrays import Array
 from pyvoice.errors import ParameterError
 
 if TYPE_CHECKING:

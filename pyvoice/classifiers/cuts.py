@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import xlogy
 
-from pyvoice._arrays import Array
+from pyvoice._base.arrays import Array
 
 # Weka takes numbers this close for equal.
 TIE = 1e-6

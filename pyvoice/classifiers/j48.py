@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
-from pyvoice._arrays import Array
-from pyvoice._core.options import integer, real_within
+from pyvoice._base.arrays import Array
+from pyvoice._base.checks import integer, real_within
 from pyvoice.classifiers.base import Classifier, class_counts
 from pyvoice.classifiers.cuts import TIE, SortedRows, first_best, information
 

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from pyvoice._arrays import Array
-from pyvoice._core.learners import kstar_scales
-from pyvoice._core.options import real_within
+from pyvoice._base.arrays import Array
+from pyvoice._base.checks import real_within
+from pyvoice._native.learners import kstar_scales
 from pyvoice.classifiers.base import Classifier
 
 # Some hundredths of a second, so that Ctrl-C is seen.

@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
-from pyvoice._arrays import Array
-from pyvoice._core.options import integer
-from pyvoice._folds import inner_folds
+from pyvoice._base.arrays import Array
+from pyvoice._base.checks import integer
+from pyvoice._learning.folds import inner_folds
 from pyvoice.classifiers.base import Classifier, class_counts, encoded
 from pyvoice.errors import ParameterError
 

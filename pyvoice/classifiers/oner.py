@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from pyvoice._arrays import Array
-from pyvoice._core.learners import bucket_starts
-from pyvoice._core.options import integer
+from pyvoice._base.arrays import Array
+from pyvoice._base.checks import integer
+from pyvoice._native.learners import bucket_starts
 from pyvoice.classifiers.base import Classifier, class_counts
 
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.utils import check_random_state
 
-from pyvoice._arrays import Array
-from pyvoice._core.options import integer
+from pyvoice._base.arrays import Array
+from pyvoice._base.checks import integer
 from pyvoice.classifiers.base import Classifier
 from pyvoice.classifiers.cuts import TIE, SortedRows, first_best
 

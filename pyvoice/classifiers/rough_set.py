@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
-from pyvoice._arrays import Array
+from pyvoice._base.arrays import Array
 from pyvoice.classifiers.base import Classifier
 from pyvoice.classifiers.cuts import SortedRows
 from pyvoice.errors import ParameterError

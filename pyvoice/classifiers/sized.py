@@ -4,7 +4,7 @@ from typing import Any
 
 from sklearn.base import clone
 
-from pyvoice._arrays import Array
+from pyvoice._base.arrays import Array
 from pyvoice.classifiers.base import Classifier
 
 

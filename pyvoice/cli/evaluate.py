@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import pyvoice
-from pyvoice._files import check_output
+from pyvoice._base.files import check_output
 from pyvoice.cli import options as shared
 
 
@@ -48,7 +48,7 @@ def evaluate(
 
     SOURCE is a feature table, ours or another program's, or anything that `extract` takes.
     """
-    from pyvoice._text import aligned
+    from pyvoice._base.text import aligned
 
     wanted = [name for text in (*names, *more_names) for name in text.replace(",", " ").split()]
     wanted = pyvoice.classifiers.names(options["preset"]) if wanted == ["all"] else wanted

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from pyvoice._files import check_output
+from pyvoice._base.files import check_output
 from pyvoice.cli import options as shared
 
 _OF_AUDIO = (

@@ -87,7 +87,7 @@ def predict(
     SOURCES are audio or video files, folders or manifests. If some cannot be read, the rest are
     still done and the exit status is 1.
     """
-    from pyvoice._text import aligned, csv_line
+    from pyvoice._base.text import aligned, csv_line
     from pyvoice.model import load_model
     from pyvoice.model.voice import bundled_model
 

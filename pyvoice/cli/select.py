@@ -20,7 +20,7 @@ def select(source: Path, **options: Any) -> None:
 
     To score a search fairly use `evaluate --select`, and to use it `train --select`.
     """
-    from pyvoice._text import aligned
+    from pyvoice._base.text import aligned
     from pyvoice.evaluation.protocols import NO_SPEAKERS
     from pyvoice.selection import kept_per_family
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import pyvoice
-from pyvoice._files import check_output
+from pyvoice._base.files import check_output
 from pyvoice.cli import options as shared
 
 

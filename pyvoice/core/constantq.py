@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from pyvoice._arrays import (
+from pyvoice._base.arrays import (
     COMPLEX64,
     COMPLEX128,
     Array,
@@ -13,10 +13,10 @@ from pyvoice._arrays import (
     complex_type,
     widened_for,
 )
-from pyvoice._core import native
-from pyvoice._core.options import real
-from pyvoice._plans import plan_for
-from pyvoice._windows import COSINE_TERMS
+from pyvoice._base.checks import real
+from pyvoice._native import native
+from pyvoice._plans.cache import plan_for
+from pyvoice._plans.windows import COSINE_TERMS
 from pyvoice.errors import ParameterError
 
 _OPTIONS = (

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT64, Array, as_array, working_type
-from pyvoice._core import native
-from pyvoice._core.options import flag, integer, positive_real
+from pyvoice._base.arrays import FLOAT64, Array, as_array, working_type
+from pyvoice._base.checks import flag, integer, positive_real
+from pyvoice._native import native
 from pyvoice.util import checked_axis
 
 

@@ -8,9 +8,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT64, Array, as_array, contiguous, working_type
-from pyvoice._core import native
-from pyvoice._core.options import optional_real, real
+from pyvoice._base.arrays import FLOAT64, Array, as_array, contiguous, working_type
+from pyvoice._base.checks import optional_real, real
+from pyvoice._native import native
 from pyvoice.errors import ParameterError
 
 Reference = float | ArrayLike | Callable[[Array], Any]

@@ -2,9 +2,9 @@
 
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import Array, as_array, as_matrix, as_signal, mix_down
-from pyvoice._core import native
-from pyvoice._core.options import integer, positive_real
+from pyvoice._base.arrays import Array, as_array, as_matrix, as_signal, mix_down
+from pyvoice._base.checks import integer, positive_real
+from pyvoice._native import native
 from pyvoice.audio.loading import AudioFile, file_duration
 from pyvoice.errors import ParameterError
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from pyvoice._arrays import (
+from pyvoice._base.arrays import (
     COMPLEX64,
     COMPLEX128,
     FLOAT32,
@@ -22,11 +22,11 @@ from pyvoice._arrays import (
     widened_for,
     working_type,
 )
-from pyvoice._core import native
-from pyvoice._core.options import integer, real
-from pyvoice._framing import Framing, framing, stft_options
-from pyvoice._plans import plan_for
-from pyvoice._windows import Window
+from pyvoice._base.checks import integer, real
+from pyvoice._native import native
+from pyvoice._plans.cache import plan_for
+from pyvoice._plans.framing import Framing, framing, stft_options
+from pyvoice._plans.windows import Window
 from pyvoice.errors import ParameterError
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyvoice._arrays import Array
-from pyvoice._recipe import family_names, family_of
+from pyvoice._base.arrays import Array
 from pyvoice.corpus.foreign import MISSING, matching
 from pyvoice.corpus.labels import LABEL_COLUMNS, SPEAKER_COLUMNS, normalized_label
 from pyvoice.errors import CorpusError
-from pyvoice.extractor import Extractor
+from pyvoice.extraction.extractor import Extractor
+from pyvoice.extraction.recipe import family_names, family_of
 
 Exclusions = Mapping[str, str | Iterable[str]]
 _NO_LABEL = MISSING | {"not_specified"}

@@ -18,7 +18,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 from urllib.request import Request, urlopen
 
 from pyvoice import __version__
-from pyvoice._core.options import real
+from pyvoice._base.checks import real
 from pyvoice.corpus.layouts.voxforge import ARCHIVE_ERRORS, is_archive
 from pyvoice.errors import CorpusError, ParameterError
 

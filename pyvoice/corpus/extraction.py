@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 
 from pyvoice import __version__
-from pyvoice._core import native
-from pyvoice._core.options import integer
-from pyvoice._threads import thread_count
+from pyvoice._base.checks import integer
+from pyvoice._base.threads import thread_count
+from pyvoice._native import native
 from pyvoice.corpus.clips import Corpus
 from pyvoice.corpus.journal import Journal
 from pyvoice.corpus.runners import DaskRunner, ProcessRunner, Runner
@@ -22,7 +22,7 @@ from pyvoice.corpus.tables import writer_for
 from pyvoice.corpus.tables.schema import Schema
 from pyvoice.corpus.work import run_task
 from pyvoice.errors import CorpusError, ParameterError
-from pyvoice.extractor import Extractor
+from pyvoice.extraction.extractor import Extractor
 
 _MOST_CLIPS_PER_TASK = 16
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyvoice._arrays import Array
-from pyvoice._extras import require
-from pyvoice._recipe import family_of
+from pyvoice._base.arrays import Array
+from pyvoice._base.extras import require
 from pyvoice.corpus.delimited import DelimitedFile
 from pyvoice.errors import CorpusError
+from pyvoice.extraction.recipe import family_of
 
 # What pandas, Arrow and our reader call a column that had no name.
 _UNNAMED = re.compile(r"Unnamed: \d+|__index_level_\d+__|column_\d+")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pyvoice._arrays import FLOAT32
+from pyvoice._base.arrays import FLOAT32
 from pyvoice.corpus.clips import Audio
 from pyvoice.corpus.work import Outcome
 

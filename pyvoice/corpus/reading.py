@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from pyvoice._arrays import Array
-from pyvoice._recipe import FAMILIES
+from pyvoice._base.arrays import Array
 from pyvoice.corpus import layouts
 from pyvoice.corpus.clips import Corpus
 from pyvoice.corpus.dataset import Dataset, Exclusions, RowChoice, feature_patterns
@@ -23,7 +22,8 @@ from pyvoice.corpus.subsets import derived
 from pyvoice.corpus.tables import Table, read_table
 from pyvoice.corpus.work import source_rates
 from pyvoice.errors import CorpusError
-from pyvoice.extractor import Extractor
+from pyvoice.extraction.extractor import Extractor
+from pyvoice.extraction.recipe import FAMILIES
 
 Source = str | os.PathLike[str] | Corpus | Table
 

@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from functools import partial
 from typing import Any
 
-from pyvoice._extras import require
+from pyvoice._base.extras import require
 from pyvoice.errors import CorpusError
 
 _TASKS_AHEAD_PER_WORKER = 8

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from pyvoice._core.options import integer
+from pyvoice._base.checks import integer
 from pyvoice.corpus.clips import Clip, Corpus
 from pyvoice.corpus.labels import BINARY_LABELS
 from pyvoice.errors import CorpusError

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyvoice._arrays import FLOAT32, Array
+from pyvoice._base.arrays import FLOAT32, Array
 from pyvoice.audio.loading import AudioFile, read_file
 from pyvoice.audio.resampling import resample
 from pyvoice.corpus.clips import Audio, Corpus, shown
 from pyvoice.corpus.layouts.voxforge import ARCHIVE_ERRORS
 from pyvoice.errors import AudioFileError, Error
-from pyvoice.extractor import Extractor
+from pyvoice.extraction.extractor import Extractor
 from pyvoice.feature.dominant import dominant_frequency, dominant_statistics
 
 _FEWEST_POOLED_VALUES = 11

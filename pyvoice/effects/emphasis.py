@@ -5,9 +5,9 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT64, Array, as_array, as_signal
-from pyvoice._core import native
-from pyvoice._core.options import real
+from pyvoice._base.arrays import FLOAT64, Array, as_array, as_signal
+from pyvoice._base.checks import real
+from pyvoice._native import native
 from pyvoice.errors import ParameterError
 
 

@@ -4,12 +4,12 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import Array, as_signal
-from pyvoice._core import native
-from pyvoice._framing import Framing, framing, stft_options
-from pyvoice._inputs import run_on_signal
-from pyvoice._plans import plan_for
-from pyvoice._windows import Window
+from pyvoice._base.arrays import Array, as_signal
+from pyvoice._native import native
+from pyvoice._plans.cache import plan_for
+from pyvoice._plans.framing import Framing, framing, stft_options
+from pyvoice._plans.running import run_on_signal
+from pyvoice._plans.windows import Window
 from pyvoice.decompose import separation_options
 from pyvoice.errors import ParameterError
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import Array, as_array
-from pyvoice._core.options import real
+from pyvoice._base.arrays import Array, as_array
+from pyvoice._base.checks import real
 from pyvoice.core.decibels import Reference, amplitude_to_db
 from pyvoice.feature.temporal import rms
 

@@ -1,6 +1,6 @@
 """Scores that hold for a new speaker."""
 
-from pyvoice._extras import require
+from pyvoice._base.extras import require
 
 require("sklearn", "train", "evaluation")
 

@@ -12,12 +12,23 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state
 
-from pyvoice import _folds, classifiers, selection
-from pyvoice._arrays import Array
-from pyvoice._core.options import integer
-from pyvoice._folds import Fold
-from pyvoice._learning import checked_features, checked_labels, class_scores
-from pyvoice._threads import thread_count
+from pyvoice import classifiers, selection
+from pyvoice._base.arrays import Array
+from pyvoice._base.checks import integer
+from pyvoice._base.threads import thread_count
+from pyvoice._learning.checks import checked_features, checked_labels, class_scores
+from pyvoice._learning.folds import (
+    Fold,
+    column,
+    fitted,
+    holdout_fold,
+    is_blank,
+    k_folds,
+    leave_out_folds,
+    named_refusals,
+    seeded,
+    speaker_numbers,
+)
 from pyvoice.errors import ParameterError
 from pyvoice.evaluation.result import Evaluation, Predictions
 
@@ -42,7 +53,7 @@ def estimator_for(
     if isinstance(select, selection.Selector) and feature_names:
         select = clone(select).set_params(feature_names=feature_names)
     steps = [("select", "passthrough" if select is None else select), ("classify", classifier)]
-    return _folds.seeded(Pipeline(steps), seed)
+    return seeded(Pipeline(steps), seed)
 
 
 def name_of(classifier: Any) -> str:
@@ -58,14 +69,12 @@ def folds_for(
     if corpora is not None:
         if holdout is not None or repeats != 1:
             raise ParameterError("leave_out sets the folds itself; drop holdout and repeats")
-        return _folds.leave_out_folds(corpora, groups), "each corpus left out in turn"
+        return leave_out_folds(corpora, groups), "each corpus left out in turn"
     times = f"{repeats} x " if repeats > 1 else ""
     if holdout is not None:
-        folds = [_folds.holdout_fold(y, groups, holdout, rng) for _ in rounds]
+        folds = [holdout_fold(y, groups, holdout, rng) for _ in rounds]
         return folds, f"{times}{100 * holdout:g} % held out"
-    return [
-        fold for _ in rounds for fold in _folds.k_folds(y, groups, cv, rng)
-    ], f"{times}{cv}-fold"
+    return [fold for _ in rounds for fold in k_folds(y, groups, cv, rng)], f"{times}{cv}-fold"
 
 
 def _tested(
@@ -73,9 +82,9 @@ def _tested(
 ) -> tuple[Array, Array, float]:
     train, test = fold
     start = time.perf_counter()
-    model = _folds.fitted(estimator, X[train], y[train], None if groups is None else groups[train])
+    model = fitted(estimator, X[train], y[train], None if groups is None else groups[train])
     seconds = time.perf_counter() - start
-    with _folds.named_refusals():
+    with named_refusals():
         return *class_scores(model, X[test]), seconds
 
 
@@ -89,7 +98,7 @@ def evaluate_folds(
     columns: list[Array] | None = None,
 ) -> Evaluation:
     """With the name and the protocol left for the caller to fill in. `columns` are per fold."""
-    labels, speakers = np.unique(y), _folds.speaker_numbers(groups, len(y))
+    labels, speakers = np.unique(y), speaker_numbers(groups, len(y))
     for train, _ in folds:
         if len(missing := np.setdiff1d(labels, y[train])):
             raise ParameterError(
@@ -153,12 +162,10 @@ def evaluate(
     y = checked_labels(y, len(X))
     if not np.ptp(X, axis=0).any():
         raise ParameterError("no feature varies from row to row, so there is nothing to learn")
-    columns = {name: _folds.column(name, values, len(y)) for name, values in (by or {}).items()}
+    columns = {name: column(name, values, len(y)) for name, values in (by or {}).items()}
     if leave_out is not None:
-        leave_out = columns["left out"] = _folds.column("leave_out", leave_out, len(y))
-    unknown = (
-        len(y) if groups is None else _folds.is_blank(_folds.column("groups", groups, len(y))).sum()
-    )
+        leave_out = columns["left out"] = column("leave_out", leave_out, len(y))
+    unknown = len(y) if groups is None else is_blank(column("groups", groups, len(y))).sum()
     notes = []
     if unknown == len(y):
         groups, notes = None, [NO_SPEAKERS]

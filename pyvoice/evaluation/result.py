@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyvoice._arrays import Array
-from pyvoice._metrics import summary
-from pyvoice._text import aligned
+from pyvoice._base.arrays import Array
+from pyvoice._base.text import aligned
+from pyvoice._learning.metrics import summary
 
 
 class Predictions(NamedTuple):

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import Array, as_array, contiguous, working_type
-from pyvoice._core import native
-from pyvoice._core.options import integer, positive_real, real
-from pyvoice._plans import plan_for
+from pyvoice._base.arrays import Array, as_array, contiguous, working_type
+from pyvoice._base.checks import integer, positive_real, real
+from pyvoice._native import native
+from pyvoice._plans.cache import plan_for
 from pyvoice.errors import ParameterError
 from pyvoice.util import checked_axis
 

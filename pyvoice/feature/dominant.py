@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT64, Array, as_array, as_signal, mix_down
-from pyvoice._core import native
-from pyvoice._core.options import positive_real, real
-from pyvoice._families import family_plan
-from pyvoice._framing import unwindowed
-from pyvoice._inputs import run_on_signal
-from pyvoice._plans import plan_for
+from pyvoice._base.arrays import FLOAT64, Array, as_array, as_signal, mix_down
+from pyvoice._base.checks import positive_real, real
+from pyvoice._native import native
+from pyvoice._plans.cache import plan_for
+from pyvoice._plans.framing import unwindowed
+from pyvoice._plans.running import run_on_signal
+from pyvoice._plans.single import family_plan
 from pyvoice.errors import ParameterError
 
 DOMINANT_STATISTICS = (

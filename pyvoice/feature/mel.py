@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from pyvoice._arrays import Array, as_spectrogram, widened_for
-from pyvoice._core import native
-from pyvoice._core.options import Options, integer
-from pyvoice._families import family_plan, projection_plan
-from pyvoice._framing import Framing
-from pyvoice._inputs import run_on_matrix, run_on_signal, signal_or_spectrogram
-from pyvoice._plans import plan_for
-from pyvoice._windows import Window
+from pyvoice._base.arrays import Array, as_spectrogram, widened_for
+from pyvoice._base.checks import integer
+from pyvoice._native import native
+from pyvoice._native.options import Options
+from pyvoice._plans.cache import plan_for
+from pyvoice._plans.framing import Framing
+from pyvoice._plans.running import run_on_matrix, run_on_signal, signal_or_spectrogram
+from pyvoice._plans.single import family_plan, projection_plan
+from pyvoice._plans.windows import Window
 from pyvoice.errors import ParameterError
 from pyvoice.filters import MelNorm, mel_options
 

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT64, Array, as_array, as_magnitudes
-from pyvoice._core import native
-from pyvoice._families import family_plan
-from pyvoice._framing import Framing, spectrum_options
-from pyvoice._inputs import run_on_matrix, run_on_signal, signal_or_spectrogram
-from pyvoice._plans import plan_for
-from pyvoice._windows import Window
+from pyvoice._base.arrays import FLOAT64, Array, as_array, as_magnitudes
+from pyvoice._native import native
+from pyvoice._plans.cache import plan_for
+from pyvoice._plans.framing import Framing, spectrum_options
+from pyvoice._plans.running import run_on_matrix, run_on_signal, signal_or_spectrogram
+from pyvoice._plans.single import family_plan
+from pyvoice._plans.windows import Window
 from pyvoice.core.spectrum import run_stft
 from pyvoice.errors import ParameterError
 

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from pyvoice._arrays import FLOAT64, Array, as_matrix, as_signal, as_spectrogram, widened_for
-from pyvoice._core import native
-from pyvoice._core.options import integer, real
-from pyvoice._families import family_plan, projection_plan
-from pyvoice._framing import Framing, unwindowed
-from pyvoice._inputs import run_on_matrix, run_on_signal
-from pyvoice._plans import plan_for
+from pyvoice._base.arrays import FLOAT64, Array, as_matrix, as_signal, as_spectrogram, widened_for
+from pyvoice._base.checks import integer, real
+from pyvoice._native import native
+from pyvoice._plans.cache import plan_for
+from pyvoice._plans.framing import Framing, unwindowed
+from pyvoice._plans.running import run_on_matrix, run_on_signal
+from pyvoice._plans.single import family_plan, projection_plan
 from pyvoice.errors import ParameterError
 
 

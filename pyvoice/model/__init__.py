@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT32, as_chunk
-from pyvoice._core import native
+from pyvoice._base.arrays import FLOAT32, as_chunk
+from pyvoice._native import native
 from pyvoice.audio.clips import Clip
 from pyvoice.errors import MissingExtraError, ModelError, ParameterError, StreamError
 from pyvoice.model.archive import read_archive

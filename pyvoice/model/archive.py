@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pyvoice import __version__
-from pyvoice._files import write_whole
+from pyvoice._base.files import write_whole
 from pyvoice.errors import ModelError
 
 FORMAT_VERSION = 1

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from pyvoice._arrays import Array
-from pyvoice._extras import require
+from pyvoice._base.arrays import Array
+from pyvoice._base.extras import require
 from pyvoice.audio.clips import Clip, whole_clip
 from pyvoice.audio.resampling import StreamResampler, resample
 from pyvoice.errors import ParameterError
-from pyvoice.extractor import Extractor
+from pyvoice.extraction.extractor import Extractor
 from pyvoice.model.prediction import NO_SPEECH, Model, Prediction
 from pyvoice.model.voice import bundled_model
 
@@ -18,7 +18,7 @@ require("skops", "train", "this model")
 
 from scipy.special import softmax
 
-from pyvoice._learning import checked_features, class_scores
+from pyvoice._learning.checks import checked_features, class_scores
 from pyvoice.model import estimators
 
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from pyvoice._arrays import Array
+from pyvoice._base.arrays import Array
 from pyvoice.audio.clips import Clip
 from pyvoice.model.archive import write_archive
 

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from pyvoice._arrays import FLOAT32, Array
-from pyvoice._core import native
-from pyvoice._core.options import positive_real
+from pyvoice._base.arrays import FLOAT32, Array
+from pyvoice._base.checks import positive_real
+from pyvoice._native import native
 from pyvoice.audio.clips import Clip, blocks
 from pyvoice.audio.resampling import StreamResampler
 from pyvoice.errors import ParameterError
 from pyvoice.model.archive import read_archive
+from pyvoice.model.network import RATE
 from pyvoice.model.prediction import NO_SPEECH, UNCERTAIN, Model, Prediction, Segment
-from pyvoice.voice import RATE
-from pyvoice.voice.timeline import turns
+from pyvoice.model.timeline import turns
 
 BUNDLED_FILE = Path(__file__).with_name("bundled.pvmodel")
 LOWEST_RATE = 8000

@@ -1,6 +1,6 @@
 """Pictures of clips, tables and results. Each draws on `ax` or new axes, and returns them."""
 
-from pyvoice._extras import require
+from pyvoice._base.extras import require
 
 require("matplotlib", "train", "pyvoice.plot")
 require("sklearn", "train", "pyvoice.plot")

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from pyvoice._arrays import Array
-from pyvoice._recipe import DEFAULT_FAMILIES, chosen_names
+from pyvoice._base.arrays import Array
 from pyvoice.audio.clips import Clip, whole_clip
 from pyvoice.core import mel_frequencies, power_to_db, stft
-from pyvoice.extractor import Extractor
+from pyvoice.extraction.extractor import Extractor
+from pyvoice.extraction.recipe import DEFAULT_FAMILIES, chosen_names
 from pyvoice.model import segments
 from pyvoice.plot.style import GREY, colour, labelled, plain
 

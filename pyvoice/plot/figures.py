@@ -11,14 +11,15 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from pyvoice import _folds, classifiers
-from pyvoice._files import write_whole
-from pyvoice._metrics import auc
-from pyvoice._recipe import DEFAULT_FAMILIES
+from pyvoice import classifiers
+from pyvoice._base.files import write_whole
+from pyvoice._learning.folds import fitted
+from pyvoice._learning.metrics import auc
 from pyvoice.audio.clips import Clip, whole_clip
 from pyvoice.corpus import Dataset
 from pyvoice.errors import ParameterError
 from pyvoice.evaluation import evaluate
+from pyvoice.extraction.recipe import DEFAULT_FAMILIES
 from pyvoice.plot import audio, tables
 
 # Takes `ax`.
@@ -61,7 +62,7 @@ def of_table(
                 for j in np.argsort(gaps)[:-5:-1]
             ]
         elif kind == "importances":
-            forest = _folds.fitted(
+            forest = fitted(
                 classifiers.make("random_forest", random_state=seed), data.X, data.y, None
             )
             panels.append(

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from sklearn.metrics import roc_curve
 
-from pyvoice._arrays import Array
-from pyvoice._metrics import binary_auc
-from pyvoice._recipe import family_of
+from pyvoice._base.arrays import Array
+from pyvoice._learning.metrics import binary_auc
 from pyvoice.evaluation import Evaluation
+from pyvoice.extraction.recipe import family_of
 from pyvoice.plot.style import GREY, colour, labelled, plain
 
 _MOST_BARS = 15

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import Any
 
-from pyvoice._extras import require
+from pyvoice._base.extras import require
 
 require("sklearn", "train", "pyvoice.selection")
 
-from pyvoice._arrays import Array
-from pyvoice._recipe import chosen_names, family_of
+from pyvoice._base.arrays import Array
+from pyvoice.extraction.recipe import chosen_names, family_of
 from pyvoice.selection.base import Selector
 from pyvoice.selection.searches import (
     GeneticSelector,

@@ -16,13 +16,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from pyvoice import _folds
-from pyvoice._arrays import Array
-from pyvoice._core.options import integer, positive_real, real_within
-from pyvoice._learning import checked_features, checked_labels
-from pyvoice._threads import thread_count
+from pyvoice._base.arrays import Array
+from pyvoice._base.checks import integer, positive_real, real_within
+from pyvoice._base.threads import thread_count
+from pyvoice._learning.checks import checked_features, checked_labels
+from pyvoice._learning.folds import inner_folds, k_folds, speaker_numbers
 from pyvoice.errors import ParameterError
-from pyvoice.extractor import Extractor
+from pyvoice.extraction.extractor import Extractor
 from pyvoice.selection.costs import family_costs
 from pyvoice.selection.evaluator import Evaluator, OutOfTime
 from pyvoice.selection.scoring import SubsetScorer
@@ -100,12 +100,11 @@ class Selector(SelectorMixin, BaseEstimator):
         return None if names is None else list(names)
 
     def _scorer(self, X: Array, y: Array, groups: Any, seed: int) -> SubsetScorer:
-        speakers = None if groups is None else _folds.speaker_numbers(groups, len(y))
+        speakers = None if groups is None else speaker_numbers(groups, len(y))
         passes = range(integer("repeats", self.repeats, least=1))
         # An evaluation's training fold may hold fewer speakers than the whole table needed.
         runs = [
-            _folds.inner_folds(y, speakers, self.cv, seed + i)
-            or _folds.k_folds(y, speakers, 2, seed)
+            inner_folds(y, speakers, self.cv, seed + i) or k_folds(y, speakers, 2, seed)
             for i in passes
         ]
         return SubsetScorer(self.estimator, X, y, speakers, runs, self.scoring, seed)

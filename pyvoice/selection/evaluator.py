@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
-from pyvoice._arrays import Array
+from pyvoice._base.arrays import Array
 
 
 class OutOfTime(Exception):

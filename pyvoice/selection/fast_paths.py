@@ -7,9 +7,9 @@ class (LDA) or their probabilities (the others).
 import numpy as np
 from scipy.linalg import lapack
 
-from pyvoice._arrays import FLOAT32, Array
-from pyvoice._core import learners
-from pyvoice._folds import Fold
+from pyvoice._base.arrays import FLOAT32, Array
+from pyvoice._learning.folds import Fold
+from pyvoice._native import learners
 
 _N_TREES, _N_NEIGHBOURS = 100, 5
 _DISTANCES_PER_BLOCK = 1 << 19

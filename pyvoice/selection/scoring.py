@@ -8,11 +8,10 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import get_scorer
 
-from pyvoice import _folds
-from pyvoice._arrays import Array
-from pyvoice._folds import Fold
-from pyvoice._learning import class_scores
-from pyvoice._metrics import auc
+from pyvoice._base.arrays import Array
+from pyvoice._learning.checks import class_scores
+from pyvoice._learning.folds import Fold, fitted, seeded
+from pyvoice._learning.metrics import auc
 from pyvoice.errors import ParameterError
 from pyvoice.selection.fast_paths import FAST_PATHS
 
@@ -64,7 +63,7 @@ class SubsetScorer:
             raise ParameterError(
                 f"estimator={estimator!r} is unknown; use {', '.join(FAST_PATHS)} or a classifier"
             )
-        self._estimator = estimator if self.is_fast else _folds.seeded(estimator, seed)
+        self._estimator = estimator if self.is_fast else seeded(estimator, seed)
         prepare = FAST_PATHS[estimator] if self.is_fast else lambda *_: None
         self._runs = [
             [(fold, prepare(X, self._codes, fold, seed + i)) for i, fold in enumerate(folds)]
@@ -73,9 +72,7 @@ class SubsetScorer:
 
     def _fitted(self, columns: Array, train: Array) -> Any:
         groups = None if self._groups is None else self._groups[train]
-        return _folds.fitted(
-            self._estimator, self._X[np.ix_(train, columns)], self._y[train], groups
-        )
+        return fitted(self._estimator, self._X[np.ix_(train, columns)], self._y[train], groups)
 
     def _ranking(self, columns: Array, fold: Fold, path: Any) -> Array:
         if not path:

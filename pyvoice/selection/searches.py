@@ -6,9 +6,9 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import expit
 
-from pyvoice._arrays import Array
-from pyvoice._core.options import real_within
-from pyvoice._recipe import chosen_names
+from pyvoice._base.arrays import Array
+from pyvoice._base.checks import real_within
+from pyvoice.extraction.recipe import chosen_names
 from pyvoice.selection.base import Merit, Rounds, Selector
 
 

@@ -4,10 +4,10 @@ from typing import Any, TypedDict, Unpack
 
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import Array, as_signal
-from pyvoice._core import native
-from pyvoice._inputs import run_by_frame
-from pyvoice._plans import plan_for
+from pyvoice._base.arrays import Array, as_signal
+from pyvoice._native import native
+from pyvoice._plans.cache import plan_for
+from pyvoice._plans.running import run_by_frame
 from pyvoice.errors import ParameterError
 
 

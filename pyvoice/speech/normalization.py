@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT64, Array, as_array, working_type
-from pyvoice._core.options import flag
+from pyvoice._base.arrays import FLOAT64, Array, as_array, working_type
+from pyvoice._base.checks import flag
 from pyvoice.errors import ParameterError
 from pyvoice.util import checked_axis
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._arrays import FLOAT32, Array, as_signal
-from pyvoice._core import native
-from pyvoice._core.options import integer, real
-from pyvoice._inputs import run_on_signal
-from pyvoice._plans import plan_for
+from pyvoice._base.arrays import FLOAT32, Array, as_signal
+from pyvoice._base.checks import integer, real
+from pyvoice._native import native
+from pyvoice._plans.cache import plan_for
+from pyvoice._plans.running import run_on_signal
 from pyvoice.audio import resample
 from pyvoice.errors import ParameterError
 from pyvoice.util import fix_length

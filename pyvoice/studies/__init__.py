@@ -6,18 +6,18 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from pyvoice._extras import require
+from pyvoice._base.extras import require
 
 require("sklearn", "train", "pyvoice.studies")
 
 from pyvoice import classifiers
-from pyvoice._core.options import integer
-from pyvoice._recipe import chosen_names
-from pyvoice._threads import thread_count
+from pyvoice._base.checks import integer
+from pyvoice._base.threads import thread_count
 from pyvoice.corpus.clips import shown
 from pyvoice.corpus.dataset import Exclusions
 from pyvoice.corpus.reading import Source
 from pyvoice.errors import ParameterError
+from pyvoice.extraction.recipe import chosen_names
 from pyvoice.report import Report
 from pyvoice.studies import dgr, stacking, voxforge
 from pyvoice.studies.runner import Runner

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from pyvoice import _folds, classifiers, plot, selection
-from pyvoice._arrays import Array
-from pyvoice._recipe import DEFAULT_FAMILIES, family_of
+from pyvoice import classifiers, plot, selection
+from pyvoice._base.arrays import Array
+from pyvoice._learning.folds import fitted, k_folds
 from pyvoice.corpus import Dataset, read_dataset
 from pyvoice.evaluation.protocols import folds_for
+from pyvoice.extraction.recipe import DEFAULT_FAMILIES, family_of
 from pyvoice.plot.tables import fitted_line
 from pyvoice.report import Report
 from pyvoice.studies.runner import Job, Runner
@@ -47,7 +48,7 @@ def read(source: Any, settings: Settings, **options: Any) -> Dataset:
 
 
 def _search(selector: Any, X: Array, y: Array, speakers: Array | None) -> dict[str, Any]:
-    selector = _folds.fitted(selector, X, y, speakers)
+    selector = fitted(selector, X, y, speakers)
     return {"support": selector.get_support().tolist(), "history": selector.history_}
 
 
@@ -68,7 +69,7 @@ def compute(data: Dataset, settings: Settings, runner: Runner) -> None:
         protocol: folds_for(data.y, groups, n_folds, repeats, None, None, seed)[0]
         for protocol, groups in ((OWN, None), (APART, data.speakers))
     }
-    outer = _folds.k_folds(data.y, data.speakers, min(n_folds, 5), seed)
+    outer = k_folds(data.y, data.speakers, min(n_folds, 5), seed)
     is_mfcc = np.array([family_of(name) == "mfcc" for name in data.feature_names])
 
     def learners(

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from pyvoice import __version__
-from pyvoice._files import write_whole
+from pyvoice._base.files import write_whole
 
 
 class Job(NamedTuple):

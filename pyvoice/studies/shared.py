@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from pyvoice import classifiers
-from pyvoice._arrays import Array
-from pyvoice._folds import Fold, speaker_numbers
+from pyvoice._base.arrays import Array
+from pyvoice._learning.folds import Fold, speaker_numbers
 from pyvoice.corpus import Dataset
 from pyvoice.corpus.labels import BINARY_LABELS
 from pyvoice.errors import CorpusError

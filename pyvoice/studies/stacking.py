@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import train_test_split
 
-from pyvoice import _folds, classifiers, corpus, plot
-from pyvoice._arrays import Array
-from pyvoice._recipe import STACKS
+from pyvoice import classifiers, corpus, plot
+from pyvoice._base.arrays import Array
+from pyvoice._learning.folds import holdout_fold
 from pyvoice.corpus import Clip, Corpus, Dataset, read_dataset
 from pyvoice.corpus.labels import BINARY_LABELS
+from pyvoice.extraction.recipe import STACKS
 from pyvoice.report import Report
 from pyvoice.studies.runner import Runner
 from pyvoice.studies.shared import (
@@ -85,8 +86,8 @@ def _balanced_rows(settings: Settings, data: Dataset) -> Array:
 
 def compute(data: Dataset, settings: Settings, runner: Runner) -> None:
     at_random = train_test_split(np.arange(len(data.y)), test_size=0.25, random_state=settings.seed)
-    train, test = _folds.holdout_fold(data.y, data.speakers, 0.25, settings.seed)
-    inner = _folds.holdout_fold(data.y[train], data.only(train).speakers, 0.25, settings.seed)
+    train, test = holdout_fold(data.y, data.speakers, 0.25, settings.seed)
+    inner = holdout_fold(data.y[train], data.only(train).speakers, 0.25, settings.seed)
     splits = {
         OWN: tuple(at_random),
         APART: (train, test),

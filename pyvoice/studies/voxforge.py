@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import train_test_split
 
-from pyvoice import _folds, classifiers, corpus, plot
-from pyvoice._arrays import Array
+from pyvoice import classifiers, corpus, plot
+from pyvoice._base.arrays import Array
+from pyvoice._learning.folds import fitted, k_folds
 from pyvoice.corpus import Corpus, Dataset, read_dataset
 from pyvoice.corpus.reading import opened
 from pyvoice.feature.dominant import DOMINANT_STATISTICS
@@ -64,7 +65,7 @@ def read(source: Any, settings: Settings, **options: Any) -> Dataset:
 
 
 def _insides(estimator: Any, X: Array, y: Array) -> list[Any]:
-    model = _folds.fitted(estimator, X, y, None)[-1]
+    model = fitted(estimator, X, y, None)[-1]
     return list(
         (model.coefs_[0] if hasattr(model, "coefs_") else model.feature_importances_).tolist()
     )
@@ -76,7 +77,7 @@ def compute(data: Dataset, settings: Settings, runner: Runner) -> None:
     train, test = train_test_split(
         np.arange(len(data.y)), test_size=0.2, random_state=settings.seed
     )
-    folds = {OWN: [(train, test)], APART: _folds.k_folds(data.y, data.speakers, 5, settings.seed)}
+    folds = {OWN: [(train, test)], APART: k_folds(data.y, data.speakers, 5, settings.seed)}
     jobs = {}
     for name in classifiers.names("voxforge"):
         for protocol, parts in folds.items():

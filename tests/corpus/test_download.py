@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.corpus.building import identities, run, tgz, wav, write
+from tests.support.corpora import identities, run, tgz, wav, write
 
 ARCHIVES = {
     f"{name}.tgz": tgz({f"{name}/wav/a.wav": wav(i)})

@@ -7,7 +7,7 @@ import pytest
 
 import pyvoice
 from pyvoice.feature import dominant_frequency, dominant_statistics
-from tests.corpus.building import extract, identities, table, tgz, wav, write
+from tests.support.corpora import extract, identities, table, tgz, wav, write
 
 
 def test_plain_folders():

@@ -1,7 +1,7 @@
 import pytest
 
 import pyvoice
-from tests.corpus.building import extract, table, wav, write
+from tests.support.corpora import extract, table, wav, write
 
 MANIFEST = 'path,label,speaker,note\nclips/a.wav,female,007,\nclips/é b.wav,male,8,"x, y"\n'
 

@@ -16,8 +16,8 @@ from distributed import Client
 
 import pyvoice
 from pyvoice.corpus import extract_table, work
-from tests.corpus.building import COMMAND, extract, table, wav, write
-from tests.signals import EXAMPLES
+from tests.support.corpora import COMMAND, extract, table, wav, write
+from tests.support.signals import EXAMPLES
 
 
 def many_clips(n, seconds=0.3):

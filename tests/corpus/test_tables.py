@@ -8,8 +8,8 @@ import pytest
 
 import pyvoice
 from pyvoice.corpus import Audio, Clip, Corpus, extract_table
-from tests.corpus.building import extract, table, wav, write
-from tests.signals import ROOT
+from tests.support.corpora import extract, table, wav, write
+from tests.support.signals import DATA, ROOT
 
 FORMATS = ["t.csv", "t.npz", "t.parquet"]
 TEXTS = [
@@ -68,7 +68,7 @@ def test_the_reader_gets_back_what_was_written(name, rows_per_file, monkeypatch)
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_stored_tables_of_version_1_still_open(name):
-    read = table(ROOT / "tests" / "corpus" / "version-1" / name)
+    read = table(DATA / "tables" / "version-1" / name)
     assert read.columns == {
         "path": ["female.flac"],
         "label": ["female"],

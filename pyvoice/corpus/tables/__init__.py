@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from pyvoice._core.options import integer
-from pyvoice._extras import require
+from pyvoice._base.checks import integer
+from pyvoice._base.extras import require
 from pyvoice.corpus.tables.csv_format import CsvWriter, read_csv
 from pyvoice.corpus.tables.npz_format import NpzWriter, read_npz
 from pyvoice.corpus.tables.schema import Schema, Table

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from pyvoice._arrays import FLOAT32, Array
-from pyvoice._files import sync
-from pyvoice._recipe import family_of
-from pyvoice._text import csv_line, unmarked
+from pyvoice._base.arrays import FLOAT32, Array
+from pyvoice._base.files import sync
+from pyvoice._base.text import csv_line, unmarked
 from pyvoice.corpus.delimited import DelimitedFile
 from pyvoice.corpus.tables.schema import IDENTITY_COLUMNS, Schema, Table
 from pyvoice.corpus.tables.writer import TableWriter
 from pyvoice.errors import CorpusError
+from pyvoice.extraction.recipe import family_of
 
 
 def _schema_path(table: Path) -> Path:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pyvoice._arrays import FLOAT32, Array
+from pyvoice._base.arrays import FLOAT32, Array
 from pyvoice.corpus.tables.schema import IDENTITY_COLUMNS, Schema, Table
 from pyvoice.corpus.tables.writer import TableWriter
 from pyvoice.errors import CorpusError

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pyvoice._arrays import Array
-from pyvoice._files import sync
+from pyvoice._base.arrays import Array
+from pyvoice._base.files import sync
 from pyvoice.corpus.tables.schema import Schema, Table
 from pyvoice.corpus.tables.writer import TableWriter
 from pyvoice.errors import CorpusError

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from pyvoice._arrays import Array
+from pyvoice._base.arrays import Array
 from pyvoice.errors import CorpusError
 
 FORMAT_VERSION = 1

@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from pyvoice._arrays import Array
-from pyvoice._files import sync
+from pyvoice._base.arrays import Array
+from pyvoice._base.files import sync
 from pyvoice.corpus.clips import Clip
 from pyvoice.corpus.tables.schema import Schema
 

@@ -1,0 +1,1 @@
+"""What classifiers, searches and evaluations share."""

@@ -1,0 +1,46 @@
+"""The `y` or `S` of a feature function, and running a plan on it."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyvoice._base.arrays import Array, as_signal, as_spectrogram, in_memory_order
+from pyvoice._native.native import Plan
+from pyvoice._plans.framing import Framing, framing, spectrogram_shape
+from pyvoice._plans.windows import Window
+from pyvoice.errors import ParameterError
+
+
+def signal_or_spectrogram(
+    y: ArrayLike | None,
+    S: ArrayLike | None,
+    n_fft: int,
+    hop_length: int | None,
+    win_length: int | None,
+    window: Window,
+    center: bool,
+    pad_mode: str,
+) -> tuple[Array, Framing]:
+    """`S` if it is given, as in librosa, and otherwise `y`."""
+    if S is not None:
+        spectrogram = as_spectrogram("S", S)
+        return spectrogram, spectrogram_shape(spectrogram, n_fft)
+    if y is None:
+        raise ParameterError("there is no input; pass audio as y= or a spectrogram as S=")
+    return as_signal(y), framing(n_fft, hop_length, win_length, window, center, pad_mode)
+
+
+def run_on_signal(plan: Plan, y: Array) -> Array:
+    shape = y.shape
+    return plan.run(y, np.empty((*shape[:-1], plan.rows, plan.columns(shape[-1])), y.dtype))
+
+
+def run_by_frame(plan: Plan, y: Array) -> Array:
+    """As `run_on_signal`, in the shape (..., frames, values)."""
+    out = np.empty((*y.shape[:-1], plan.columns(y.shape[-1]), plan.rows), y.dtype)
+    return plan.run(y, out, False, False, True)
+
+
+def run_on_matrix(plan: Plan, matrix: Array) -> Array:
+    out = np.empty((*matrix.shape[:-2], plan.rows, matrix.shape[-1]), matrix.dtype)
+    values, swapped = in_memory_order(matrix)
+    return plan.run(values, out, swapped)
