@@ -13,7 +13,7 @@ from scipy import signal
 import pyvoice
 from pyvoice._base.text import aligned
 from pyvoice.corpus.dataset import RowChoice
-from pyvoice.training.voice.recipe import bucket, read_voices, scored
+from pyvoice.training.voice.procedure import bucket, read_voices, scored
 from pyvoice.training.voice.utterances import HOP, analyse
 
 SR = 16000

@@ -14,7 +14,7 @@ from pyvoice._native import native
 from pyvoice.audio.loading import AudioFile, check_decoded, load
 from pyvoice.errors import ParameterError
 
-Clip = ArrayLike | AudioFile
+Sound = ArrayLike | AudioFile
 _SAMPLES_PER_BLOCK = 1 << 20
 
 

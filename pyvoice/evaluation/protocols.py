@@ -30,7 +30,7 @@ from pyvoice._learning.folds import (
     speaker_numbers,
 )
 from pyvoice.errors import ParameterError
-from pyvoice.evaluation.result import Evaluation, Predictions
+from pyvoice.evaluation.result import Evaluation, HeldOutRows
 
 NO_SPEAKERS = (
     "The speakers are not known, so one may be among both the training and the test rows, "
@@ -111,7 +111,7 @@ def evaluate_folds(
     answers, scores, seconds = zip(*Parallel(thread_count(n_jobs))(jobs), strict=True)
     rows = np.concatenate([test for _, test in folds])
     true, predicted = (np.searchsorted(labels, part) for part in (y[rows], np.concatenate(answers)))
-    found = Predictions(rows, true, predicted, np.concatenate(scores), speakers[rows])
+    found = HeldOutRows(rows, true, predicted, np.concatenate(scores), speakers[rows])
     return replace(
         Evaluation.of("", "", labels.tolist(), found), fit_seconds=float(np.mean(seconds))
     )

@@ -11,7 +11,7 @@ from pyvoice._base.text import aligned
 from pyvoice._learning.metrics import summary
 
 
-class Predictions(NamedTuple):
+class HeldOutRows(NamedTuple):
     """One entry for each time that a row was tested. Classes are places in `labels`."""
 
     rows: Array
@@ -20,8 +20,8 @@ class Predictions(NamedTuple):
     scores: Array  # (entries, classes): probabilities, or else a classifier's margins
     speakers: Array
 
-    def only(self, wanted: Array) -> "Predictions":
-        return Predictions(*(part[wanted] for part in self))
+    def only(self, wanted: Array) -> "HeldOutRows":
+        return HeldOutRows(*(part[wanted] for part in self))
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,13 @@ class Evaluation:
     per_class: dict[Any, dict[str, float]]
     confusion: Array
     n_speakers: int
-    predictions: Predictions = field(repr=False)
+    predictions: HeldOutRows = field(repr=False)
     by: dict[str, dict[str, "Evaluation"]] = field(default_factory=dict)
     fit_seconds: float = 0.0
     notes: list[str] = field(default_factory=list)
 
     @staticmethod
-    def of(classifier: str, protocol: str, labels: list[Any], found: Predictions) -> "Evaluation":
+    def of(classifier: str, protocol: str, labels: list[Any], found: HeldOutRows) -> "Evaluation":
         figures = summary(found.y, found.predicted, found.scores, found.speakers, labels)
         return Evaluation(classifier, protocol, labels, **figures, predictions=found)
 

@@ -13,7 +13,7 @@ from pyvoice._native.native import Plan, Stream
 from pyvoice._plans.cache import plan_for
 from pyvoice._plans.running import run_on_signal
 from pyvoice.audio import resample
-from pyvoice.audio.clips import Clip, is_file, whole_clip
+from pyvoice.audio.clips import Sound, is_file, whole_clip
 from pyvoice.errors import Error, ParameterError
 from pyvoice.extraction.recipe import (
     DEFAULT_FAMILIES,
@@ -118,7 +118,7 @@ class Extractor:
         """The name of each value: "mfcc_0", "mfcc_1", ..., and "mfcc_0_std" for a deviation."""
         return list(self._keep or pooled_names(self._recipe))
 
-    def __call__(self, y: Clip, sr: float | None = None) -> Array:
+    def __call__(self, y: Sound, sr: float | None = None) -> Array:
         """The clip's vector, float32.
 
         `y` is an array with its rate `sr`, or a file without one. Channels are averaged.
@@ -137,7 +137,7 @@ class Extractor:
             vector = vector[self._places]
         return vector.astype(FLOAT32, copy=False)
 
-    def frames(self, y: Clip, sr: float | None = None) -> Array:
+    def frames(self, y: Sound, sr: float | None = None) -> Array:
         """The values in every frame, before pooling: float32, shape (values, frames)."""
         signal = self._signal(y, sr)
         plan = self._plan_for(signal)
@@ -148,7 +148,7 @@ class Extractor:
         frames = run_on_signal(plan, signal).astype(FLOAT32, copy=False)
         return frames if self._places is None else frames[self._places % len(frames)]
 
-    def batch(self, clips: Iterable[Clip], sr: float | None = None, n_jobs: int = 1) -> Array:
+    def batch(self, clips: Iterable[Sound], sr: float | None = None, n_jobs: int = 1) -> Array:
         """One row per clip, each exactly what a single call gives: shape (clips, values).
 
         The clips may differ in length. `n_jobs` is the number of threads, or -1 for all cores.
@@ -210,7 +210,7 @@ class Extractor:
         return f"Extractor({', '.join(f'{k}={v!r}' for k, v in self.settings.items())})"
 
 
-def extract(y: Clip, sr: float | None = None, **settings: Any) -> Array:
+def extract(y: Sound, sr: float | None = None, **settings: Any) -> Array:
     """The 193 speech features of a clip: 40 MFCC, 12 chroma, 128 mel, 7 contrast and 6 tonnetz.
 
     `y` is an array with its rate `sr`, or a file without one. It is brought to mono at 22,050 Hz,

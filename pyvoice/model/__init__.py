@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from pyvoice._base.arrays import FLOAT32, as_chunk
 from pyvoice._native import native
-from pyvoice.audio.clips import Clip
+from pyvoice.audio.clips import Sound
 from pyvoice.errors import MissingExtraError, ModelError, ParameterError, StreamError
 from pyvoice.model.archive import read_archive
 from pyvoice.model.prediction import Model, Prediction, Segment
@@ -67,7 +67,7 @@ def _resolved(model: ModelOrPath) -> Model:
     return load_model(model)
 
 
-def predict(source: Clip, sr: float | None = None, model: ModelOrPath = None) -> Prediction:
+def predict(source: Sound, sr: float | None = None, model: ModelOrPath = None) -> Prediction:
     """Whether a voice would be labelled female or male, or what a `model` of your own says.
 
     `source` is a file, or an array with its rate `sr`. See docs/voice-model.md for the limits.
@@ -82,7 +82,9 @@ def predict(source: Clip, sr: float | None = None, model: ModelOrPath = None) ->
     return _resolved(model).predict(source, sr)
 
 
-def segments(source: Clip, sr: float | None = None, model: ModelOrPath = None) -> Iterator[Segment]:
+def segments(
+    source: Sound, sr: float | None = None, model: ModelOrPath = None
+) -> Iterator[Segment]:
     """The stretches of speech in a recording of any length, each with its own prediction.
 
     Examples

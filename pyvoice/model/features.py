@@ -6,7 +6,7 @@ import numpy as np
 
 from pyvoice._base.arrays import Array
 from pyvoice._base.extras import require
-from pyvoice.audio.clips import Clip, whole_clip
+from pyvoice.audio.clips import Sound, whole_clip
 from pyvoice.audio.resampling import StreamResampler, resample
 from pyvoice.errors import ParameterError
 from pyvoice.extraction.extractor import Extractor
@@ -87,7 +87,7 @@ class FeatureModel(Model):
         shares = dict(zip(self.labels, self.predict_proba(vector[None])[0].tolist(), strict=True))
         return Prediction(max(shares, key=shares.__getitem__), shares, speech_seconds)
 
-    def predict(self, source: Clip, sr: float | None = None) -> Prediction:
+    def predict(self, source: Sound, sr: float | None = None) -> Prediction:
         y, sr = whole_clip(source, sr)
         extractor, rate = self.route(sr)
         y = resample(y, orig_sr=sr, target_sr=sr)  # checks the samples

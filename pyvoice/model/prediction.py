@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pyvoice._base.arrays import Array
-from pyvoice.audio.clips import Clip
+from pyvoice.audio.clips import Sound
 from pyvoice.model.archive import write_archive
 
 NO_SPEECH, UNCERTAIN = "no_speech", "uncertain"
@@ -64,7 +64,7 @@ class Model:
         self.scores: dict[str, Any] = description["scores"]
         self.notes: list[str] = description["notes"]
 
-    def predict(self, source: Clip, sr: float | None = None) -> Prediction:
+    def predict(self, source: Sound, sr: float | None = None) -> Prediction:
         raise NotImplementedError
 
     def listen(self, sr: float) -> Any:

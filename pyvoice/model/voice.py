@@ -10,7 +10,7 @@ import numpy as np
 from pyvoice._base.arrays import FLOAT32, Array
 from pyvoice._base.checks import positive_real
 from pyvoice._native import native
-from pyvoice.audio.clips import Clip, blocks
+from pyvoice.audio.clips import Sound, blocks
 from pyvoice.audio.resampling import StreamResampler
 from pyvoice.errors import ParameterError
 from pyvoice.model.archive import read_archive
@@ -87,7 +87,7 @@ class VoiceModel(Model):
     def listen(self, sr: float) -> _Listener:
         return _Listener(self, sr)
 
-    def steps(self, source: Clip, sr: float | None = None) -> Iterator[tuple[_Listener, Array]]:
+    def steps(self, source: Sound, sr: float | None = None) -> Iterator[tuple[_Listener, Array]]:
         """The rows of csrc/voice/listener.h, block by block."""
         listener = None
         for block, rate in blocks(source, sr):
@@ -97,7 +97,7 @@ class VoiceModel(Model):
         assert listener is not None  # an empty clip has been refused
         yield listener, listener.process(_NOTHING, last=True)
 
-    def predict(self, source: Clip, sr: float | None = None) -> Prediction:
+    def predict(self, source: Sound, sr: float | None = None) -> Prediction:
         for listener, _ in self.steps(source, sr):  # noqa: B007
             pass
         return listener.estimate()
@@ -107,7 +107,7 @@ class VoiceModel(Model):
         listener.process(StreamResampler(sr, RATE)(y.astype(FLOAT32), True), True)
         return listener.estimate()[2]
 
-    def segments(self, source: Clip, sr: float | None = None) -> Iterator[Segment]:
+    def segments(self, source: Sound, sr: float | None = None) -> Iterator[Segment]:
         for start, end, sums in turns(rows for _, rows in self.steps(source, sr)):
             found = self.answer(*self.network.estimate_from(sums))
             yield Segment(found.label, found.probabilities, found.speech_seconds, start, end)

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from pyvoice._base.arrays import Array
-from pyvoice.audio.clips import Clip, whole_clip
+from pyvoice.audio.clips import Sound, whole_clip
 from pyvoice.core import mel_frequencies, power_to_db, stft
 from pyvoice.extraction.extractor import Extractor
 from pyvoice.extraction.recipe import DEFAULT_FAMILIES, chosen_names
@@ -52,7 +52,7 @@ def _image(ax: Axes, values: Array, box: tuple[float, float, float, float], unit
     ax.figure.colorbar(shown, ax=ax, label=unit, pad=0.01)
 
 
-def waveform(source: Clip, sr: float | None = None, *, ax: Axes | None = None) -> Axes:
+def waveform(source: Sound, sr: float | None = None, *, ax: Axes | None = None) -> Axes:
     y, sr = whole_clip(source, sr)
     ax, starts = labelled(ax, "Waveform", _TIME, "Amplitude (full scale)"), _starts(len(y))
     ax.fill_between(
@@ -67,7 +67,7 @@ def waveform(source: Clip, sr: float | None = None, *, ax: Axes | None = None) -
 
 
 def spectrum(
-    source: Clip, sr: float | None = None, *, fmax: float | None = None, ax: Axes | None = None
+    source: Sound, sr: float | None = None, *, fmax: float | None = None, ax: Axes | None = None
 ) -> Axes:
     """The whole clip's magnitudes over its length, up to `fmax` Hz."""
     y, sr = whole_clip(source, sr)
@@ -84,7 +84,7 @@ def spectrum(
 
 
 def spectrogram(
-    source: Clip, sr: float | None = None, *, n_fft: int = 1024, ax: Axes | None = None
+    source: Sound, sr: float | None = None, *, n_fft: int = 1024, ax: Axes | None = None
 ) -> Axes:
     y, sr = whole_clip(source, sr)
     power = np.abs(stft(y, n_fft=n_fft, hop_length=max(n_fft // 4, len(y) // _MOST_COLUMNS))) ** 2
@@ -93,7 +93,7 @@ def spectrogram(
     return ax
 
 
-def family(name: str, source: Clip, sr: float | None = None, *, ax: Axes | None = None) -> Axes:
+def family(name: str, source: Sound, sr: float | None = None, *, ax: Axes | None = None) -> Axes:
     """The frames of "mfcc", "chroma", "mel", "contrast" or "tonnetz"."""
     title, rows, unit = _FAMILIES[chosen_names([name], "family", DEFAULT_FAMILIES)[0]]
     (y, sr), extractor = whole_clip(source, sr), Extractor(features=name)
@@ -116,7 +116,7 @@ def family(name: str, source: Clip, sr: float | None = None, *, ax: Axes | None 
     return ax
 
 
-def pitch(source: Clip, sr: float | None = None, *, ax: Axes | None = None) -> Axes:
+def pitch(source: Sound, sr: float | None = None, *, ax: Axes | None = None) -> Axes:
     y, sr = whole_clip(source, sr)
     hz = Extractor(16000, "pitch", hop_length=160).frames(y, sr)[0]
     ax = labelled(ax, "Pitch of the voiced frames", _TIME, "Pitch (Hz)")
@@ -128,7 +128,7 @@ def pitch(source: Clip, sr: float | None = None, *, ax: Axes | None = None) -> A
 
 
 def timeline(
-    source: Clip, sr: float | None = None, *, model: Any = None, ax: Axes | None = None
+    source: Sound, sr: float | None = None, *, model: Any = None, ax: Axes | None = None
 ) -> Axes:
     """The segments of `pyvoice.segments`, with a row for each label."""
     y, sr = whole_clip(source, sr)

@@ -15,7 +15,7 @@ from pyvoice import classifiers
 from pyvoice._base.files import write_whole
 from pyvoice._learning.folds import fitted
 from pyvoice._learning.metrics import auc
-from pyvoice.audio.clips import Clip, whole_clip
+from pyvoice.audio.clips import Sound, whole_clip
 from pyvoice.corpus import Dataset
 from pyvoice.errors import ParameterError
 from pyvoice.evaluation import evaluate
@@ -37,7 +37,7 @@ def grid(panels: Sequence[Panel], columns: int, size: tuple[float, float] = (3.6
     return figure
 
 
-def of_clip(source: Clip, kinds: Sequence[str], sr: float | None = None) -> Figure:
+def of_clip(source: Sound, kinds: Sequence[str], sr: float | None = None) -> Figure:
     draw = {name: partial(audio.family, name) for name in DEFAULT_FAMILIES}
     clip = whole_clip(source, sr)
     return grid(

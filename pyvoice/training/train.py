@@ -19,13 +19,13 @@ from scipy.special import log_softmax
 
 from pyvoice._learning.folds import fitted, speaker_numbers
 from pyvoice.evaluation.protocols import estimator_for, evaluate, name_of
-from pyvoice.evaluation.result import Predictions
+from pyvoice.evaluation.result import HeldOutRows
 from pyvoice.model.features import FeatureModel
 
 _N_PROBES = 8
 
 
-def _sharpness(found: Predictions) -> float:
+def _sharpness(found: HeldOutRows) -> float:
     """The factor that best turns margins into probabilities on unseen speakers."""
     weights, n = 1 / np.bincount(found.y)[found.y], len(found.y)
     # Platt's (1999) soft targets, so that perfect scores do not give certainty.
@@ -105,7 +105,7 @@ def train(
                 "voice_net has its own front end, and takes no features or selection"
             )
         require("torch", "cnn", "voice_net")
-        from pyvoice.training.voice.recipe import train_voice_model
+        from pyvoice.training.voice.procedure import train_voice_model
 
         return train_voice_model(source, RowChoice(label, speaker, exclude), random_state, params)
     if params and not isinstance(classifier, str):

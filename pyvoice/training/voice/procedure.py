@@ -23,7 +23,7 @@ from pyvoice.corpus.reading import corpus_columns
 from pyvoice.corpus.work import read_audio
 from pyvoice.errors import AudioFileError, ParameterError
 from pyvoice.evaluation.protocols import NO_SPEAKERS
-from pyvoice.evaluation.result import Evaluation, Predictions
+from pyvoice.evaluation.result import Evaluation, HeldOutRows
 from pyvoice.model.network import RATE
 from pyvoice.model.prediction import Prediction
 from pyvoice.model.voice import VoiceModel
@@ -126,7 +126,7 @@ def scored(found: list[Prediction], labels: list[str], y: Array, speakers: Array
         [[p.probabilities.get(label, 1 / len(labels)) for label in labels] for p in found]
     )
     answers = np.where([bool(p.probabilities) for p in found], shares.argmax(axis=1), -1)
-    tested = Predictions(np.arange(len(y)), np.searchsorted(labels, y), answers, shares, speakers)
+    tested = HeldOutRows(np.arange(len(y)), np.searchsorted(labels, y), answers, shares, speakers)
     return Evaluation.of("voice_net", "20 % of the speakers held out", labels, tested)
 
 
