@@ -35,8 +35,8 @@ def separation_options(kernel_size: Any, power: float, margin: Any) -> Options:
     }
 
 
-def _mask_plan(float64: bool, n_bins: int, *filters: Any) -> native.Plan:
-    return native.mask_plan(float64, n_bins, separation_options(*filters) | {"percussive": True})
+def _mask_plan(float64: bool, n_bins: int, **filters: Any) -> native.Plan:
+    return native.mask_plan(float64, n_bins, separation_options(**filters) | {"percussive": True})
 
 
 def hpss(
@@ -61,9 +61,18 @@ def hpss(
     S = as_matrix("S", S)
     magnitudes = as_magnitudes("S", np.abs(S) if S.dtype.kind == "c" else S)
     *channels, n_bins, n_frames = S.shape
-    plan = plan_for(_mask_plan, magnitudes.itemsize == 8, n_bins, kernel_size, power, margin)
+    plan = plan_for(
+        _mask_plan,
+        magnitudes.itemsize == 8,
+        n_bins,
+        kernel_size=kernel_size,
+        power=power,
+        margin=margin,
+    )
     by_frame = contiguous(magnitudes.swapaxes(-1, -2), magnitudes.dtype)
-    both = plan.run(by_frame, np.empty((*channels, n_frames, 2, n_bins), by_frame.dtype), True)
+    both = plan.run(
+        by_frame, np.empty((*channels, n_frames, 2, n_bins), by_frame.dtype), column_major=True
+    )
     harmonic, percussive = both[..., 0, :].swapaxes(-1, -2), both[..., 1, :].swapaxes(-1, -2)
     if not flag("mask", mask):
         return S * harmonic, S * percussive

@@ -1,7 +1,7 @@
 """The filter tables behind the features, as arrays."""
 
 import warnings
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -18,13 +18,10 @@ __all__ = ["chroma", "get_window", "mel"]
 MelNorm = Literal["slaney"] | float | None
 
 
-def mel_options(
-    n_mels: int, fmin: float, fmax: float | None, htk: bool, norm: MelNorm, power: float = 2.0
-) -> Options:
+def mel_options(*, norm: MelNorm, **scale: Any) -> Options:
     slaney = isinstance(norm, str)
     if slaney and norm != "slaney":
         raise ParameterError(f"norm={norm!r} is not supported; use 'slaney', None or a number")
-    scale = {"n_mels": n_mels, "fmin": fmin, "fmax": fmax, "htk": htk, "power": power}
     return {**scale, "slaney_norm": slaney, "norm": None if slaney else norm}
 
 
@@ -56,7 +53,7 @@ def mel(
     >>> pyvoice.filters.mel(sr=16000, n_fft=512, n_mels=80).shape
     (80, 257)
     """
-    options = mel_options(n_mels, fmin, fmax, htk, norm)
+    options = mel_options(n_mels=n_mels, fmin=fmin, fmax=fmax, htk=htk, norm=norm)
     filters, warning = native.mel_filters(real("sr", sr), integer("n_fft", n_fft), options)
     if warning:
         warnings.warn(warning, stacklevel=2)

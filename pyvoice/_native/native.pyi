@@ -19,6 +19,7 @@ class Plan:
         self,
         source: _Array,
         out: _Array,
+        *,
         column_major: bool = False,
         pooled: bool = False,
         by_frame: bool = False,

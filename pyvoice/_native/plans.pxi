@@ -16,7 +16,7 @@ cdef class Plan:
             check_size(<object>columns * self.rows, "raise hop_length, or work in parts")
         return columns
 
-    def run(self, source, out, bint column_major=False, bint pooled=False, bint by_frame=False):
+    def run(self, source, out, *, bint column_major=False, bint pooled=False, bint by_frame=False):
         """Fill and return `out`.
 
         A column-major source is passed with its last axes swapped, and so is `out` with `by_frame`.

@@ -17,20 +17,20 @@ MAX_PLANS = 256
 _plans: dict[tuple[Any, ...], Plan] = {}
 
 
-def plan_for(*key: Any) -> Plan:
-    """The plan that `build(*settings)` makes, for the arguments `build, *settings`."""
+def plan_for(build: Callable[..., Plan], /, *arguments: Any, **settings: Any) -> Plan:
+    """The plan that `build(*arguments, **settings)` makes."""
+    key = (build, arguments, *settings, *settings.values())
     try:
         plan = _plans.get(key)
     except TypeError:  # an unhashable setting, which `build` accepts or explains
-        return _build(*key)
+        return _announced(build(*arguments, **settings))
     if plan is None:
-        plan = _build(*key)
+        plan = _announced(build(*arguments, **settings))
         _keep(key, plan)
     return plan
 
 
-def _build(build: Callable[..., Plan], *settings: Any) -> Plan:
-    plan = build(*settings)
+def _announced(plan: Plan) -> Plan:
     if plan.warning:
         warnings.warn(plan.warning, stacklevel=4)
     return plan

@@ -5,28 +5,20 @@ from numpy.typing import ArrayLike
 
 from pyvoice._base.arrays import Array, as_signal, as_spectrogram, in_memory_order
 from pyvoice._native.native import Plan
-from pyvoice._plans.framing import Framing, framing, spectrogram_shape
-from pyvoice._plans.windows import Window
+from pyvoice._plans.framing import Framing, GivenSpectra, Spectra
 from pyvoice.errors import ParameterError
 
 
 def signal_or_spectrogram(
-    y: ArrayLike | None,
-    S: ArrayLike | None,
-    n_fft: int,
-    hop_length: int | None,
-    win_length: int | None,
-    window: Window,
-    center: bool,
-    pad_mode: str,
-) -> tuple[Array, Framing]:
+    y: ArrayLike | None, S: ArrayLike | None, frames: Framing
+) -> tuple[Array, Spectra]:
     """`S` if it is given, as in librosa, and otherwise `y`."""
     if S is not None:
         spectrogram = as_spectrogram("S", S)
-        return spectrogram, spectrogram_shape(spectrogram, n_fft)
+        return spectrogram, GivenSpectra(bins=spectrogram.shape[-2], n_fft=frames.n_fft)
     if y is None:
         raise ParameterError("there is no input; pass audio as y= or a spectrogram as S=")
-    return as_signal(y), framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    return as_signal(y), frames
 
 
 def run_on_signal(plan: Plan, y: Array) -> Array:
@@ -37,10 +29,10 @@ def run_on_signal(plan: Plan, y: Array) -> Array:
 def run_by_frame(plan: Plan, y: Array) -> Array:
     """As `run_on_signal`, in the shape (..., frames, values)."""
     out = np.empty((*y.shape[:-1], plan.columns(y.shape[-1]), plan.rows), y.dtype)
-    return plan.run(y, out, False, False, True)
+    return plan.run(y, out, by_frame=True)
 
 
 def run_on_matrix(plan: Plan, matrix: Array) -> Array:
     out = np.empty((*matrix.shape[:-2], plan.rows, matrix.shape[-1]), matrix.dtype)
     values, swapped = in_memory_order(matrix)
-    return plan.run(values, out, swapped)
+    return plan.run(values, out, column_major=swapped)

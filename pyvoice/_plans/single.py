@@ -5,11 +5,11 @@ from typing import Any
 from pyvoice._base.arrays import Array
 from pyvoice._native import native
 from pyvoice._native.options import Options
-from pyvoice._plans.framing import Framing, spectrum_options
+from pyvoice._plans.framing import Spectra, spectrum_options
 
 
 def family_plan(
-    name: str, float64: bool, sr: float, frames: Framing, **options: Any
+    name: str, float64: bool, sr: float, frames: Spectra, **options: Any
 ) -> native.Plan:
     spectrum = spectrum_options(sr, frames)
     return native.feature_plan(float64, {"families": [name], "spectrum": spectrum, **options})

@@ -19,28 +19,15 @@ from pyvoice._plans.cache import plan_for
 from pyvoice._plans.windows import COSINE_TERMS
 from pyvoice.errors import ParameterError
 
-_OPTIONS = (
-    "hop_length",
-    "fmin",
-    "n_bins",
-    "bins_per_octave",
-    "tuning",
-    "filter_scale",
-    "norm",
-    "sparsity",
-    "scale",
-    "pad_mode",
-)
 
-
-def _plan(float64: bool, sr: float, window: str, res_type: str, *values: Any) -> native.Plan:
+def _plan(float64: bool, sr: float, *, window: str, res_type: str, **options: Any) -> native.Plan:
     if res_type != "soxr_hq":
         raise ParameterError(f"res_type={res_type!r} is not supported by cqt; use 'soxr_hq'")
     if not isinstance(window, str) or window not in COSINE_TERMS:
         raise ParameterError(
             f"window={window!r:.40} is not supported by cqt; use {', '.join(COSINE_TERMS)}"
         )
-    options = dict(zip(_OPTIONS, values, strict=True), window=COSINE_TERMS[window])
+    options["window"] = COSINE_TERMS[window]
     if options["fmin"] is None:
         del options["fmin"]
     return native.cqt_plan(float64, real("sr", sr), options)
@@ -99,9 +86,23 @@ def cqt(
     if dtype is not None:
         y = widened_for(dtype, y, COMPLEX64, COMPLEX128)
     float64 = y.itemsize == 8
-    bins = (hop_length, fmin, n_bins, bins_per_octave, tuning)
-    filters = (filter_scale, norm, sparsity, scale, pad_mode)
-    plan = plan_for(_plan, float64, sr, window, res_type, *bins, *filters)
+    plan = plan_for(
+        _plan,
+        float64,
+        sr,
+        window=window,
+        res_type=res_type,
+        hop_length=hop_length,
+        fmin=fmin,
+        n_bins=n_bins,
+        bins_per_octave=bins_per_octave,
+        tuning=tuning,
+        filter_scale=filter_scale,
+        norm=norm,
+        sparsity=sparsity,
+        scale=scale,
+        pad_mode=pad_mode,
+    )
     shape = (*y.shape[:-1], plan.rows, plan.columns(y.shape[-1]))
     spectra = plan.run(y, np.empty(shape, complex_type(y)))
     return spectra if dtype is None else spectra.astype(dtype, copy=False)

@@ -9,17 +9,14 @@ from pyvoice._base.arrays import FLOAT64, Array, as_array, as_signal, in_memory_
 from pyvoice._native import native
 from pyvoice._native.options import Options
 from pyvoice._plans.cache import plan_for
-from pyvoice._plans.framing import Framing, spectrum_options, unwindowed
+from pyvoice._plans.framing import Framing, Spectra, framing, spectrum_options, unwindowed
 from pyvoice._plans.running import run_on_signal, signal_or_spectrogram
 from pyvoice._plans.single import family_plan
 from pyvoice._plans.windows import Window
 from pyvoice.errors import ParameterError
 
-_OPTIONS = ("fmin", "fmax", "threshold", "ref", "resolution", "bins_per_octave")
 
-
-def _search_options(values: tuple[Any, ...]) -> Options:
-    options = dict(zip(_OPTIONS, values, strict=False))
+def _search_options(options: Options) -> Options:
     if options["ref"] is np.max or options["ref"] is np.amax:
         options["ref"] = None
     if callable(options["ref"]):
@@ -27,16 +24,15 @@ def _search_options(values: tuple[Any, ...]) -> Options:
     return options
 
 
-def _tuning_plan(float64: bool, sr: float, frames: Framing, *values: Any) -> native.Plan:
-    return native.tuning_plan(float64, spectrum_options(sr, frames), _search_options(values))
+def _tuning_plan(float64: bool, sr: float, spectra: Spectra, **search: Any) -> native.Plan:
+    return native.tuning_plan(float64, spectrum_options(sr, spectra), _search_options(search))
 
 
-def _peak_plan(float64: bool, sr: float, frames: Framing, *values: Any) -> native.Plan:
-    return native.peak_plan(float64, spectrum_options(sr, frames), _search_options(values))
+def _peak_plan(float64: bool, sr: float, spectra: Spectra, **search: Any) -> native.Plan:
+    return native.peak_plan(float64, spectrum_options(sr, spectra), _search_options(search))
 
 
-def _yin_plan(float64: bool, sr: float, frames: Framing, *values: Any) -> native.Plan:
-    pitch = dict(zip(("fmin", "fmax", "trough_threshold"), values, strict=True))
+def _yin_plan(float64: bool, sr: float, frames: Framing, **pitch: Any) -> native.Plan:
     return family_plan("yin", float64, sr, frames, pitch=pitch)
 
 
@@ -76,12 +72,23 @@ def estimate_tuning(
     0.2
     """
     S = _real(S)
-    x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
-    search = (fmin, fmax, threshold, ref, resolution, bins_per_octave)
-    plan = plan_for(_tuning_plan, x.itemsize == 8, sr, frames, *search)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    x, spectra = signal_or_spectrogram(y, S, frames)
+    plan = plan_for(
+        _tuning_plan,
+        x.itemsize == 8,
+        sr,
+        spectra,
+        fmin=fmin,
+        fmax=fmax,
+        threshold=threshold,
+        ref=ref,
+        resolution=resolution,
+        bins_per_octave=bins_per_octave,
+    )
     out = np.empty(x.shape[: -1 if S is None else -2])
     x, swapped = (x, False) if S is None else in_memory_order(x)
-    return float(plan.run(x, out, swapped).flat[0])
+    return float(plan.run(x, out, column_major=swapped).flat[0])
 
 
 def piptrack(
@@ -112,11 +119,14 @@ def piptrack(
     (1025, 44)
     """
     S = _real(S)
-    x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
-    plan = plan_for(_peak_plan, x.itemsize == 8, sr, frames, fmin, fmax, threshold, ref)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    x, spectra = signal_or_spectrogram(y, S, frames)
+    plan = plan_for(
+        _peak_plan, x.itemsize == 8, sr, spectra, fmin=fmin, fmax=fmax, threshold=threshold, ref=ref
+    )
     shape = (*x.shape[: -1 if S is None else -2], plan.columns(x.shape[-1]), 2, plan.rows // 2)
     x, swapped = (x, False) if S is None else in_memory_order(x)
-    peaks = plan.run(x, np.empty(shape, x.dtype), swapped)
+    peaks = plan.run(x, np.empty(shape, x.dtype), column_major=swapped)
     return peaks[..., 0, :].swapaxes(-1, -2), peaks[..., 1, :].swapaxes(-1, -2)
 
 
@@ -153,5 +163,13 @@ def yin(
     """
     y = as_signal(y)
     frames = unwindowed(frame_length, hop_length, center, pad_mode)
-    plan = plan_for(_yin_plan, y.itemsize == 8, sr, frames, fmin, fmax, trough_threshold)
+    plan = plan_for(
+        _yin_plan,
+        y.itemsize == 8,
+        sr,
+        frames,
+        fmin=fmin,
+        fmax=fmax,
+        trough_threshold=trough_threshold,
+    )
     return run_on_signal(plan, y)[..., 0, :].astype(FLOAT64, copy=False)

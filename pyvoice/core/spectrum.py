@@ -149,7 +149,7 @@ def istft(
     length = plan.columns(n_frames) if length is None else integer("length", length, least=1)
     spectra = contiguous(spectra.swapaxes(-1, -2), COMPLEX128 if float64 else COMPLEX64)
     check_size(length, "check length and hop_length")
-    y = plan.run(spectra, np.empty((*channels, length), real_type), True)
+    y = plan.run(spectra, np.empty((*channels, length), real_type), column_major=True)
     if out is not None:
         return _fill(out, y)
     return y if dtype is None else y.astype(result_type(dtype, FLOAT32, FLOAT64), copy=False)

@@ -14,10 +14,10 @@ from pyvoice.decompose import separation_options
 from pyvoice.errors import ParameterError
 
 
-def _plan(float64: bool, parts: tuple[str, ...], frames: Framing, *filters: Any) -> native.Plan:
+def _plan(float64: bool, parts: tuple[str, ...], frames: Framing, **filters: Any) -> native.Plan:
     wanted = {part: part in parts for part in ("harmonic", "percussive")}
     return native.separation_plan(
-        float64, stft_options(frames), separation_options(*filters) | wanted
+        float64, stft_options(frames), separation_options(**filters) | wanted
     )
 
 
@@ -25,17 +25,14 @@ def _separate(
     y: ArrayLike,
     parts: tuple[str, ...],
     frames: Framing,
-    kernel_size: Any,
-    power: float,
+    *,
     mask: bool,
-    margin: Any,
+    **filters: Any,
 ) -> Array:
     if mask:
         raise ParameterError("mask=True is not supported for signals; use pyvoice.decompose.hpss")
     y = as_signal(y)
-    return run_on_signal(
-        plan_for(_plan, y.itemsize == 8, parts, frames, kernel_size, power, margin), y
-    )
+    return run_on_signal(plan_for(_plan, y.itemsize == 8, parts, frames, **filters), y)
 
 
 def harmonic(
@@ -71,7 +68,10 @@ def harmonic(
     True
     """
     frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
-    return _separate(y, ("harmonic",), frames, kernel_size, power, mask, margin)[..., 0, :]
+    parts = _separate(
+        y, ("harmonic",), frames, kernel_size=kernel_size, power=power, mask=mask, margin=margin
+    )
+    return parts[..., 0, :]
 
 
 def percussive(
@@ -90,7 +90,10 @@ def percussive(
 ) -> Array:
     """The part of a signal that is broad in frequency, such as clicks. See `harmonic`."""
     frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
-    return _separate(y, ("percussive",), frames, kernel_size, power, mask, margin)[..., 0, :]
+    parts = _separate(
+        y, ("percussive",), frames, kernel_size=kernel_size, power=power, mask=mask, margin=margin
+    )
+    return parts[..., 0, :]
 
 
 def hpss(
@@ -115,5 +118,13 @@ def hpss(
     True
     """
     frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
-    both = _separate(y, ("harmonic", "percussive"), frames, kernel_size, power, mask, margin)
+    both = _separate(
+        y,
+        ("harmonic", "percussive"),
+        frames,
+        kernel_size=kernel_size,
+        power=power,
+        mask=mask,
+        margin=margin,
+    )
     return both[..., 0, :], both[..., 1, :]

@@ -127,7 +127,7 @@ class Extractor:
         vector = np.empty(0)
         if plan := self._plan_for(signal):
             pooled = np.empty((plan.rows, 1 + ("std" in recipe.pooling)), signal.dtype)
-            plan.run(signal, pooled, False, True)
+            plan.run(signal, pooled, pooled=True)
             vector = np.concatenate([pooled[:, POOLINGS.index(name)] for name in recipe.pooling])
         if "dominant" in recipe.features:
             before = frame_value_names(recipe, recipe.features[: recipe.features.index("dominant")])

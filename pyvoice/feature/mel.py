@@ -10,7 +10,7 @@ from pyvoice._base.checks import integer
 from pyvoice._native import native
 from pyvoice._native.options import Options
 from pyvoice._plans.cache import plan_for
-from pyvoice._plans.framing import Framing
+from pyvoice._plans.framing import Spectra, framing
 from pyvoice._plans.running import run_on_matrix, run_on_signal, signal_or_spectrogram
 from pyvoice._plans.single import family_plan, projection_plan
 from pyvoice._plans.windows import Window
@@ -25,29 +25,32 @@ def _dct_options(n_bands: int, n_mfcc: int, dct_type: int, norm: Any, lifter: fl
     return {"n_mfcc": n_mfcc, "dct_type": dct_type, "ortho": norm == "ortho", "lifter": lifter}
 
 
-def _mel_plan(float64: bool, sr: float, frames: Framing, *mel: Any) -> native.Plan:
-    return family_plan("mel", float64, sr, frames, mel=mel_options(*mel))
+def _mel_plan(float64: bool, sr: float, spectra: Spectra, **mel: Any) -> native.Plan:
+    return family_plan("mel", float64, sr, spectra, mel=mel_options(**mel))
 
 
 def _mfcc_plan(
     float64: bool,
     sr: float,
-    frames: Framing,
-    mel: tuple[Any, ...],
-    dct: tuple[Any, ...],
+    spectra: Spectra,
+    *,
+    n_mfcc: int,
+    dct_type: int,
+    dct_norm: str | None,
+    lifter: float,
     top_db: float | None,
     floor_db: float | None,
+    **mel: Any,
 ) -> native.Plan:
-    options = {
-        "mel": mel_options(*mel),
-        "dct": _dct_options(mel[0], *dct),
-        "floor": {"top_db": top_db, "floor_db": floor_db},
-    }
-    return family_plan("mfcc", float64, sr, frames, **options)
+    dct = _dct_options(
+        mel["n_mels"], n_mfcc=n_mfcc, dct_type=dct_type, norm=dct_norm, lifter=lifter
+    )
+    floor = {"top_db": top_db, "floor_db": floor_db}
+    return family_plan("mfcc", float64, sr, spectra, mel=mel_options(**mel), dct=dct, floor=floor)
 
 
-def _dct_plan(float64: bool, n_bands: int, dct: tuple[Any, ...]) -> native.Plan:
-    return projection_plan(float64, native.dct_matrix(n_bands, _dct_options(n_bands, *dct)))
+def _dct_plan(float64: bool, n_bands: int, **dct: Any) -> native.Plan:
+    return projection_plan(float64, native.dct_matrix(n_bands, _dct_options(n_bands, **dct)))
 
 
 def melspectrogram(
@@ -86,10 +89,22 @@ def melspectrogram(
     >>> pyvoice.feature.melspectrogram(y=y, sr=sr, n_mels=80).shape
     (80, 44)
     """
-    x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    x, spectra = signal_or_spectrogram(y, S, frames)
     if dtype is not np.float32:
         x = widened_for(dtype, x)
-    plan = plan_for(_mel_plan, x.itemsize == 8, sr, frames, n_mels, fmin, fmax, htk, norm, power)
+    plan = plan_for(
+        _mel_plan,
+        x.itemsize == 8,
+        sr,
+        spectra,
+        n_mels=n_mels,
+        fmin=fmin,
+        fmax=fmax,
+        htk=htk,
+        norm=norm,
+        power=power,
+    )
     return run_on_signal(plan, x) if S is None else run_on_matrix(plan, x)
 
 
@@ -140,14 +155,38 @@ def mfcc(
     >>> pyvoice.feature.mfcc(y=y, sr=sr, n_mfcc=40).shape
     (40, 44)
     """
-    dct = (n_mfcc, dct_type, norm, lifter)
     if S is not None:
         levels = as_spectrogram("S", S)
-        plan = plan_for(_dct_plan, levels.itemsize == 8, levels.shape[-2], dct)
+        plan = plan_for(
+            _dct_plan,
+            levels.itemsize == 8,
+            levels.shape[-2],
+            n_mfcc=n_mfcc,
+            dct_type=dct_type,
+            norm=norm,
+            lifter=lifter,
+        )
         return run_on_matrix(plan, levels)
-    x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    x, spectra = signal_or_spectrogram(y, S, frames)
     if dtype is not np.float32:
         x = widened_for(dtype, x)
-    mel = (n_mels, fmin, fmax, htk, mel_norm, power)
-    plan = plan_for(_mfcc_plan, x.itemsize == 8, sr, frames, mel, dct, top_db, floor_db)
+    plan = plan_for(
+        _mfcc_plan,
+        x.itemsize == 8,
+        sr,
+        spectra,
+        n_mfcc=n_mfcc,
+        dct_type=dct_type,
+        dct_norm=norm,
+        lifter=lifter,
+        top_db=top_db,
+        floor_db=floor_db,
+        n_mels=n_mels,
+        fmin=fmin,
+        fmax=fmax,
+        htk=htk,
+        norm=mel_norm,
+        power=power,
+    )
     return run_on_signal(plan, x)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from pyvoice._base.arrays import FLOAT64, Array, as_array, as_magnitudes
 from pyvoice._native import native
 from pyvoice._plans.cache import plan_for
-from pyvoice._plans.framing import Framing, spectrum_options
+from pyvoice._plans.framing import Framing, GivenSpectra, Spectra, framing, spectrum_options
 from pyvoice._plans.running import run_on_matrix, run_on_signal, signal_or_spectrogram
 from pyvoice._plans.single import family_plan
 from pyvoice._plans.windows import Window
@@ -28,24 +28,23 @@ def _frozen_frequencies(freq: ArrayLike | None) -> bytes:
 def _contrast_plan(
     float64: bool,
     sr: float,
-    frames: Framing,
+    spectra: Spectra,
     freq: bytes,
-    bands: tuple[Any, ...],
+    *,
     top_db: float | None,
     floor_db: float | None,
+    **contrast: Any,
 ) -> native.Plan:
-    contrast = dict(zip(("fmin", "n_bands", "quantile", "linear"), bands, strict=True))
     floor = {"top_db": top_db, "floor_db": floor_db}
     return family_plan(
-        "contrast", float64, sr, frames, contrast=contrast, floor=floor, freq=np.frombuffer(freq)
+        "contrast", float64, sr, spectra, contrast=contrast, floor=floor, freq=np.frombuffer(freq)
     )
 
 
 def _shape_plan(
-    name: str, float64: bool, sr: float, frames: Framing, freq: bytes, *options: tuple[str, Any]
+    name: str, float64: bool, sr: float, spectra: Spectra, freq: bytes, **shape: Any
 ) -> native.Plan:
-    shape = dict(options)
-    spectrum = spectrum_options(sr, frames)
+    spectrum = spectrum_options(sr, spectra)
     if shape.get("given_centroid"):
         spectrum["given_rows"] += 1
     return native.feature_plan(
@@ -58,14 +57,14 @@ def _measure(
     name: str,
     y: ArrayLike | None,
     S: ArrayLike | None,
-    stft: tuple[Any, ...],
+    frames: Framing,
     sr: float = 1,
     freq: ArrayLike | None = None,
     **options: Any,
 ) -> Array:
-    x, frames = signal_or_spectrogram(y, None if S is None else as_magnitudes("S", S), *stft)
+    x, spectra = signal_or_spectrogram(y, None if S is None else as_magnitudes("S", S), frames)
     bins = _frozen_frequencies(freq)
-    plan = plan_for(_shape_plan, name, x.itemsize == 8, sr, frames, bins, *options.items())
+    plan = plan_for(_shape_plan, name, x.itemsize == 8, sr, spectra, bins, **options)
     return run_on_signal(plan, x) if S is None else run_on_matrix(plan, x)
 
 
@@ -112,10 +111,22 @@ def spectral_contrast(
     >>> pyvoice.feature.spectral_contrast(y=y, sr=sr).shape
     (7, 44)
     """
-    x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    x, spectra = signal_or_spectrogram(y, S, frames)
     bins = _frozen_frequencies(freq)
-    bands = (fmin, n_bands, quantile, linear)
-    plan = plan_for(_contrast_plan, x.itemsize == 8, sr, frames, bins, bands, top_db, floor_db)
+    plan = plan_for(
+        _contrast_plan,
+        x.itemsize == 8,
+        sr,
+        spectra,
+        bins,
+        fmin=fmin,
+        n_bands=n_bands,
+        quantile=quantile,
+        linear=linear,
+        top_db=top_db,
+        floor_db=floor_db,
+    )
     contrast = run_on_signal(plan, x) if S is None else run_on_matrix(plan, x)
     return contrast.astype(FLOAT64, copy=False)
 
@@ -142,8 +153,8 @@ def spectral_centroid(
     >>> pyvoice.feature.spectral_centroid(y=y, sr=sr).shape
     (1, 44)
     """
-    stft = (n_fft, hop_length, win_length, window, center, pad_mode)
-    return _measure("centroid", y, S, stft, sr, freq).astype(FLOAT64, copy=False)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    return _measure("centroid", y, S, frames, sr, freq).astype(FLOAT64, copy=False)
 
 
 def spectral_bandwidth(
@@ -178,20 +189,30 @@ def spectral_bandwidth(
     >>> pyvoice.feature.spectral_bandwidth(y=y, sr=sr).shape
     (1, 44)
     """
-    stft = (n_fft, hop_length, win_length, window, center, pad_mode)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
     if centroid is None:
-        spread = _measure("bandwidth", y, S, stft, sr, freq, norm=norm, p=p)
+        spread = _measure("bandwidth", y, S, frames, sr, freq, norm=norm, p=p)
         return spread.astype(FLOAT64, copy=False)
 
     if S is None:
-        S = np.abs(run_stft(*signal_or_spectrogram(y, None, *stft)))
-    S, frames = signal_or_spectrogram(None, as_magnitudes("S", S), *stft)
+        S = np.abs(run_stft(signal_or_spectrogram(y, None, frames)[0], frames))
+    S = as_magnitudes("S", S)
+    spectra = GivenSpectra(bins=S.shape[-2], n_fft=n_fft)
     centres, expected = as_array("centroid", centroid), (*S.shape[:-2], 1, S.shape[-1])
     if centres.shape != expected:
         raise ParameterError(f"centroid has shape {centres.shape}; it must be {expected}")
-    options = (("norm", norm), ("p", p), ("given_centroid", True))
     bins = _frozen_frequencies(freq)
-    plan = plan_for(_shape_plan, "bandwidth", S.itemsize == 8, sr, frames, bins, *options)
+    plan = plan_for(
+        _shape_plan,
+        "bandwidth",
+        S.itemsize == 8,
+        sr,
+        spectra,
+        bins,
+        norm=norm,
+        p=p,
+        given_centroid=True,
+    )
     stacked = np.concatenate([S, centres], axis=-2, dtype=S.dtype)
     return run_on_matrix(plan, stacked).astype(FLOAT64, copy=False)
 
@@ -217,8 +238,8 @@ def spectral_rolloff(
     >>> pyvoice.feature.spectral_rolloff(y=y, sr=sr, roll_percent=0.99).shape
     (1, 44)
     """
-    stft = (n_fft, hop_length, win_length, window, center, pad_mode)
-    edges = _measure("rolloff", y, S, stft, sr, freq, roll_percent=roll_percent)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    edges = _measure("rolloff", y, S, frames, sr, freq, roll_percent=roll_percent)
     return edges.astype(FLOAT64, copy=False)
 
 
@@ -244,8 +265,8 @@ def spectral_flatness(
     >>> pyvoice.feature.spectral_flatness(y=y).shape
     (1, 44)
     """
-    stft = (n_fft, hop_length, win_length, window, center, pad_mode)
-    return _measure("flatness", y, S, stft, amin=amin, power=power)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    return _measure("flatness", y, S, frames, amin=amin, power=power)
 
 
 def spectral_entropy(
@@ -270,5 +291,5 @@ def spectral_entropy(
     >>> pyvoice.feature.spectral_entropy(S=np.ones((257, 1))).round(6)
     array([[1.]])
     """
-    stft = (n_fft, hop_length, win_length, window, center, pad_mode)
-    return _measure("entropy", y, S, stft, sr)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    return _measure("entropy", y, S, frames, sr)

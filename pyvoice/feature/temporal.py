@@ -30,13 +30,11 @@ def _parseval_plan(float64: bool, n_bins: int, frame_length: int) -> native.Plan
     return projection_plan(float64, counts[np.newaxis] / frame_length**2)
 
 
-def _crossing_plan(float64: bool, frames: Framing, *values: Any) -> native.Plan:
-    crossings = dict(zip(("threshold", "pad", "zero_pos"), values, strict=True))
+def _crossing_plan(float64: bool, frames: Framing, **crossings: Any) -> native.Plan:
     return family_plan("zcr", float64, 1, frames, crossings=crossings)
 
 
-def _pitch_plan(float64: bool, sr: float, hop_length: int, *values: Any) -> native.Plan:
-    pitch = dict(zip(("fmin", "fmax", "frame_length", "voicing_threshold"), values, strict=True))
+def _pitch_plan(float64: bool, sr: float, hop_length: int, **pitch: Any) -> native.Plan:
     length = pitch["frame_length"]
     pitch["frame_length"] = 0 if length is None else integer("frame_length", length, least=2)
     # The pitch family cuts its own frames around the centres of these.
@@ -115,7 +113,9 @@ def zero_crossing_rate(
     if ref_magnitude is not None:
         threshold = real("threshold", threshold) * real("ref_magnitude", ref_magnitude)
     frames = unwindowed(frame_length, hop_length, center, "edge")
-    plan = plan_for(_crossing_plan, y.itemsize == 8, frames, threshold, pad, zero_pos)
+    plan = plan_for(
+        _crossing_plan, y.itemsize == 8, frames, threshold=threshold, pad=pad, zero_pos=zero_pos
+    )
     # Back through whole counts, which takes out the rounding of float32.
     rates: Array = np.rint(run_on_signal(plan, y) * frame_length, dtype=FLOAT64) / frame_length
     return rates
@@ -151,8 +151,15 @@ def pitch_track(
     True
     """
     y = as_signal(y)
-    search = (fmin, fmax, frame_length, voicing_threshold)
-    f0 = run_on_signal(plan_for(_pitch_plan, y.itemsize == 8, sr, hop_length, *search), y)[
-        ..., 0, :
-    ]
+    plan = plan_for(
+        _pitch_plan,
+        y.itemsize == 8,
+        sr,
+        hop_length,
+        fmin=fmin,
+        fmax=fmax,
+        frame_length=frame_length,
+        voicing_threshold=voicing_threshold,
+    )
+    f0 = run_on_signal(plan, y)[..., 0, :]
     return f0, f0 > 0

@@ -18,46 +18,32 @@ from pyvoice._base.checks import integer, real
 from pyvoice._native import native
 from pyvoice._native.options import Options
 from pyvoice._plans.cache import plan_for
-from pyvoice._plans.framing import Framing
+from pyvoice._plans.framing import Spectra, framing
 from pyvoice._plans.running import run_on_matrix, run_on_signal, signal_or_spectrogram
 from pyvoice._plans.single import family_plan, projection_plan
 from pyvoice._plans.windows import Window
 from pyvoice.core.constantq import cqt
 from pyvoice.errors import ParameterError
 
-_CQT_OPTIONS = (
-    "n_chroma",
-    "bins_per_octave",
-    "fmin",
-    "threshold",
-    "norm",
-    "hop_length",
-    "n_octaves",
-    "tuning",
-)
-
-
-def _cqt_options(values: tuple[Any, ...]) -> Options:
-    options = dict(zip(_CQT_OPTIONS, values, strict=False))
-    if options["fmin"] is None:
-        del options["fmin"]
-    return options
-
 
 def _chroma_stft_plan(
-    float64: bool, sr: float, frames: Framing, tuning: float | None, norm: float | None, *shape: Any
+    float64: bool,
+    sr: float,
+    spectra: Spectra,
+    *,
+    tuning: float | None,
+    norm: float | None,
+    **filters: Any,
 ) -> native.Plan:
-    filters = dict(zip(("n_chroma", "ctroct", "octwidth", "base_c"), shape, strict=True))
     chroma = {"filters": filters, "norm": norm}
-    return family_plan("chroma", float64, sr, frames, tuning=tuning, chroma=chroma)
+    return family_plan("chroma", float64, sr, spectra, tuning=tuning, chroma=chroma)
 
 
-def _chroma_cqt_plan(float64: bool, sr: float, *values: Any) -> native.Plan:
-    return native.chroma_cqt_plan(float64, real("sr", sr), _cqt_options(values))
+def _chroma_cqt_plan(float64: bool, sr: float, **options: Any) -> native.Plan:
+    return native.chroma_cqt_plan(float64, real("sr", sr), options)
 
 
-def _folding_plan(float64: bool, n_bins: int, window: bytes, *values: Any) -> native.Plan:
-    options = _cqt_options(values)
+def _folding_plan(float64: bool, n_bins: int, window: bytes, **options: Any) -> native.Plan:
     classes = native.cqt_pitch_classes(n_bins, options)
     matrix = np.equal.outer(np.arange(options["n_chroma"]), classes).astype(FLOAT64)
     if window:
@@ -112,11 +98,22 @@ def chroma_stft(
     >>> int(pyvoice.feature.chroma_stft(y=a, sr=sr).mean(axis=1).argmax())  # C is 0
     9
     """
-    x, frames = signal_or_spectrogram(y, S, n_fft, hop_length, win_length, window, center, pad_mode)
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    x, spectra = signal_or_spectrogram(y, S, frames)
     if dtype is not np.float32:
         x = widened_for(dtype, x)
-    shape = (n_chroma, ctroct, octwidth, base_c)
-    plan = plan_for(_chroma_stft_plan, x.itemsize == 8, sr, frames, tuning, norm, *shape)
+    plan = plan_for(
+        _chroma_stft_plan,
+        x.itemsize == 8,
+        sr,
+        spectra,
+        tuning=tuning,
+        norm=norm,
+        n_chroma=n_chroma,
+        ctroct=ctroct,
+        octwidth=octwidth,
+        base_c=base_c,
+    )
     return run_on_signal(plan, x) if S is None else run_on_matrix(plan, x)
 
 
@@ -165,12 +162,26 @@ def chroma_cqt(
         raise ParameterError("there is no input; pass audio as y= or constant-Q magnitudes as C=")
     if bins_per_octave is None:
         bins_per_octave = n_chroma
-    folding = (n_chroma, bins_per_octave, fmin, threshold, norm)
+    folding: Options = {
+        "n_chroma": n_chroma,
+        "bins_per_octave": bins_per_octave,
+        "threshold": threshold,
+        "norm": norm,
+    }
+    if fmin is not None:
+        folding["fmin"] = fmin
     if C is None:
         y = as_signal(y)
         if window is None:
-            transform = (hop_length, n_octaves, tuning)
-            plan = plan_for(_chroma_cqt_plan, y.itemsize == 8, sr, *folding, *transform)
+            plan = plan_for(
+                _chroma_cqt_plan,
+                y.itemsize == 8,
+                sr,
+                hop_length=hop_length,
+                n_octaves=n_octaves,
+                tuning=tuning,
+                **folding,
+            )
             return run_on_signal(plan, y)
         n_bins = integer("n_octaves", n_octaves) * integer("bins_per_octave", bins_per_octave)
         bins: Options = {"fmin": fmin, "n_bins": n_bins, "bins_per_octave": bins_per_octave}
@@ -180,7 +191,7 @@ def chroma_cqt(
         window = as_array("window", window)
         C = C.astype(np.result_type(C, working_type(window)), copy=False)
     taps = b"" if window is None else window.astype(FLOAT64).tobytes()
-    return run_on_matrix(plan_for(_folding_plan, C.itemsize == 8, C.shape[-2], taps, *folding), C)
+    return run_on_matrix(plan_for(_folding_plan, C.itemsize == 8, C.shape[-2], taps, **folding), C)
 
 
 def tonnetz(

@@ -7,7 +7,7 @@ import torch
 import pyvoice
 from pyvoice._native import native
 from pyvoice.model.voice import bundled_model
-from pyvoice.training.voice import fitting, network, pitch_shifts, recipe
+from pyvoice.training.voice import fitting, network, pitch_shifts, procedure
 from pyvoice.training.voice.utterances import analyse
 from tests.support.learning import buzz_corpus, run, write_wav
 from tests.support.signals import EXAMPLES
@@ -63,12 +63,12 @@ def test_both_pitch_shifts_leave_the_formants():
 def test_a_speaker_keeps_their_part_as_the_corpus_grows():
     speakers = np.array([f"s{i // 3}" for i in range(3000)])
     y = np.arange(3000) // 3 % 2
-    parts = recipe.split(y, speakers)
-    assert np.array_equal(parts[:600], recipe.split(y[:600], speakers[:600]))
+    parts = procedure.split(y, speakers)
+    assert np.array_equal(parts[:600], procedure.split(y[:600], speakers[:600]))
     assert np.bincount(parts) / 3000 == pytest.approx([0.7, 0.1, 0.2], abs=0.03)
-    assert sorted(recipe.split(y[:18], speakers[:18])[::6]) == [0, 1, 2]
+    assert sorted(procedure.split(y[:18], speakers[:18])[::6]) == [0, 1, 2]
     with pytest.raises(pyvoice.ParameterError, match="too few speakers"):
-        recipe.split(y[:12], speakers[:12])
+        procedure.split(y[:12], speakers[:12])
 
 
 def test_one_seeded_command_trains_a_model(tmp_path):
