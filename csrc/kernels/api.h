@@ -25,6 +25,12 @@ constexpr Index kMedianRun = 16;
 constexpr int kNarrowGroup = 1;
 constexpr int kWideGroup = 4;
 
+}  // namespace pv
+
+#include "kernels/measures_api.h"
+
+namespace pv {
+
 #define PV_FFT_RADICES(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(12) X(15) X(16)
 
 template <class T>
@@ -217,6 +223,8 @@ struct Kernels {
   // mask.h
   void (*apply_soft_mask)(const SoftMask&, const T* kept, const T* other, const T* re, const T* im,
                           Index n, T* out_re, T* out_im);
+
+  MeasureKernels<T> measures;
 };
 
 struct KernelSet {

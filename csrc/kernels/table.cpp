@@ -6,6 +6,7 @@
 #include "kernels/frames.h"
 #include "kernels/levels.h"
 #include "kernels/mask.h"
+#include "kernels/measures.h"
 #include "kernels/median.h"
 #include "kernels/peaks.h"
 #include "kernels/real_fft.h"
@@ -30,6 +31,7 @@ constexpr Kernels<T> kernels() {
   Kernels<T> table{};
   table.lanes = kLanes<T>;
   table.spectrum = spectrum_kernels<T, T>();
+  table.measures = measure_kernels<T>();
 #define PV_ENTRY(name) table.name = name<T>
   PV_ENTRY(all_within);
   PV_ENTRY(preemphasize);
