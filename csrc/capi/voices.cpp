@@ -14,6 +14,8 @@ struct pv_voice {
 
 namespace {
 
+constexpr Index kLabels = 2;
+
 pv_status listen(pv_voice* voice, const Chunk& chunk) {
   if (!voice || !is_readable(chunk)) return PV_BAD_ARGUMENT;
   return status_of(voice->listener.process(chunk, nullptr));
@@ -24,7 +26,10 @@ pv_status listen(pv_voice* voice, const Chunk& chunk) {
 pv_status pv_voice_create(pv_voice** voice, pv_error* error) {
   return create(voice, error, [] {
     const std::string_view weights(kBundledWeights, sizeof kBundledWeights - 1);
-    return std::make_shared<const VoiceNetwork>(default_kernels(), weights);
+    auto network = std::make_shared<const VoiceNetwork>(default_kernels(), weights);
+    require(network->n_labels() == kLabels, "the library was built with a model of ",
+            network->n_labels(), " labels; pv_voice needs female and male");
+    return network;
   });
 }
 
@@ -57,7 +62,7 @@ pv_status pv_voice_predict(pv_voice* voice, pv_prediction* prediction) {
   if (!voice || !prediction) return PV_BAD_ARGUMENT;
   constexpr pv_label labels[] = {PV_UNCERTAIN, PV_NO_SPEECH, PV_FEMALE, PV_MALE};
   VoiceEstimate found;
-  double shares[2];
+  double shares[kLabels];
   const pv_status status = status_of(voice->listener.estimate(&found, shares));
   if (status == PV_OK)
     *prediction = {labels[found.label - VoiceEstimate::kUncertain], shares[0],

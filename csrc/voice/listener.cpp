@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <utility>
 
 #include "base/denormals.h"
@@ -25,22 +26,34 @@ double logistic(double x) { return 1 / (1 + std::exp(-x)); }
 
 }  // namespace
 
-VoiceEstimate estimate_from(const VoiceNetwork& network, const double* sums,
+void Evidence::add(const Evidence& other) noexcept {
+  steps += other.steps;
+  weight += other.weight;
+  for (Index k = 0; k < length_of(logits); ++k) logits[k] += other.logits[k];
+}
+
+void Evidence::clear() noexcept {
+  steps = weight = 0;
+  std::fill(logits.begin(), logits.end(), 0);
+}
+
+VoiceEstimate estimate_from(const VoiceNetwork& network, const Evidence& evidence,
                             double* probabilities) noexcept {
   const Index n = network.n_labels();
-  for (Index k = 0; k < n; ++k) probabilities[k] = sums[2 + k] / sums[1];
-  if (sums[0] == 0) return {VoiceEstimate::kNoSpeech, 0};
-  network.calibrate(probabilities, sums[0]);
+  for (Index k = 0; k < n; ++k) probabilities[k] = evidence.logits[k] / evidence.weight;
+  if (evidence.steps == 0) return {VoiceEstimate::kNoSpeech, 0};
+  network.calibrate(probabilities, evidence.steps);
   const Index best = std::max_element(probabilities, probabilities + n) - probabilities;
   return {probabilities[best] >= kSure ? best : VoiceEstimate::kUncertain,
-          sums[0] * Net::kStep / Net::kRate};
+          evidence.steps * Net::kStep / Net::kRate};
 }
 
 Listener::Listener(std::shared_ptr<const VoiceNetwork> network)
     : network_(std::move(network)),
       front_end_(network_->front_end().open_stream()),
-      sums_(2 + network_->n_labels()),
-      burst_sums_(sums_) {
+      step_{0, 0, std::vector<double>(network_->n_labels())},
+      pending_(step_),
+      total_(step_) {
   for (const ConvolutionView& layer : network_->layers())
     buffers_.emplace_back(history_of(layer) + kBlock * layer.in_stride);
   buffers_.emplace_back(kBlock * network_->layers().back().out_stride);
@@ -75,26 +88,36 @@ void Listener::advance(Index n_steps) noexcept {
 
 void Listener::tally(const float* outputs) noexcept {
   outputs_ = outputs;
-  const bool speech = outputs[0] > 0;
-  pause_ = speech ? 0 : pause_ + 1;
-  if (pause_ > kLongestPause) {
-    burst_ = none, evidence_ = 0;
-    std::fill(burst_sums_.begin(), burst_sums_.end(), 0);
+  const OutputPlaces& places = network_->places();
+  const float speech_logit = outputs[places.speech];
+  step_.clear();
+  if (speech_logit > 0) {
+    pause_ = 0;
+    burst_logits_ += speech_logit;
+    burst_ = burst_logits_ >= network_->least_evidence() ? counted : doubtful;
+    step_.steps = 1;
+    step_.weight = 1e-6 + logistic(speech_logit) * logistic(outputs[places.weight]);
+    for (Index k = 0; k < network_->n_labels(); ++k)
+      step_.logits[k] = step_.weight * outputs[places.labels[k]];
+    pending_.add(step_);
+  } else if (++pause_ > kLongestPause) {
+    burst_ = none;
+    burst_logits_ = 0;
+    pending_.clear();
   }
-  if (speech) {
-    evidence_ += outputs[0];
-    burst_ = evidence_ >= network_->least_evidence() ? counted : doubtful;
+  if (burst_ == counted) {
+    total_.add(pending_);
+    pending_.clear();
   }
-  const Index n = length_of(sums_);
-  float* row = rows_ ? rows_ + n_rows_++ * (1 + n) : nullptr;
-  if (row) row[0] = burst_;
-  const double weight = speech ? 1e-6 + logistic(outputs[0]) * logistic(outputs[1]) : 0;
-  for (Index i = 0; i < n; ++i) {
-    const double share = i == 0 ? speech : i == 1 ? weight : weight * outputs[i];
-    if (row) row[1 + i] = static_cast<float>(share);
-    burst_sums_[i] += share;
-    if (burst_ == counted) sums_[i] += std::exchange(burst_sums_[i], 0);
-  }
+  if (rows_) write_row();
+}
+
+void Listener::write_row() noexcept {
+  const Step step{static_cast<float>(burst_), static_cast<float>(step_.steps),
+                  static_cast<float>(step_.weight)};
+  float* row = rows_ + n_rows_++ * row_size();
+  std::memcpy(row, &step, sizeof step);
+  std::copy(step_.logits.begin(), step_.logits.end(), row + sizeof step / sizeof *row);
 }
 
 StreamResult Listener::process(const Chunk& chunk, float* steps) noexcept {
@@ -103,7 +126,8 @@ StreamResult Listener::process(const Chunk& chunk, float* steps) noexcept {
     if (const Index bad = first_bad_sample(network_->kernels().f32, chunk); bad < chunk.length)
       return {StreamResult::bad_sample, bad};
     const FlushDenormals flush;
-    rows_ = steps, n_rows_ = 0;
+    rows_ = steps;
+    n_rows_ = 0;
     for (Index begin = 0; begin < chunk.length; begin += kBlock * Net::kStep) {
       const Chunk part = chunk.part(begin, std::min(kBlock * Net::kStep, chunk.length - begin));
       const Index n = front_end_->process(part, {input_of(0), Net::kBands, true}, kBlock).count;
@@ -118,7 +142,8 @@ StreamResult Listener::process(const Chunk& chunk, float* steps) noexcept {
 StreamResult Listener::flush(float* steps) noexcept {
   return exclusive_.run([&]() -> StreamResult {
     const FlushDenormals flush;
-    rows_ = steps, n_rows_ = 0;
+    rows_ = steps;
+    n_rows_ = 0;
     std::fill_n(input_of(0), Net::kDelay * Net::kBands, 0.0f);
     if (!std::exchange(flushed_, true)) advance(Net::kDelay);
     return {StreamResult::ok, n_rows_};
@@ -128,15 +153,19 @@ StreamResult Listener::flush(float* steps) noexcept {
 StreamResult Listener::reset() noexcept {
   return exclusive_.run([&] {
     for (auto& buffer : buffers_) std::fill(buffer.begin(), buffer.end(), 0.0f);
-    for (auto* sums : {&sums_, &burst_sums_}) std::fill(sums->begin(), sums->end(), 0);
-    n_steps_ = pause_ = 0, evidence_ = peak_ = 0, burst_ = none, flushed_ = false;
+    pending_.clear();
+    total_.clear();
+    n_steps_ = pause_ = 0;
+    burst_logits_ = peak_ = 0;
+    burst_ = none;
+    flushed_ = false;
     return front_end_->reset();
   });
 }
 
 StreamResult Listener::estimate(VoiceEstimate* estimate, double* probabilities) noexcept {
   return exclusive_.run([&]() -> StreamResult {
-    *estimate = estimate_from(*network_, sums_.data(), probabilities);
+    *estimate = estimate_from(*network_, total_, probabilities);
     return {StreamResult::ok, 0};
   });
 }

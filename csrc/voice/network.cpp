@@ -33,11 +33,46 @@ T take(std::string_view& bytes, const char* name, double least, double most) {
   return value;
 }
 
+constexpr std::string_view kLabelPrefix = "label ";
+
+std::vector<std::string> take_names(std::string_view& bytes, Index n_outputs) {
+  std::vector<std::string> names;
+  while (length_of(names) < n_outputs) {
+    const Index length = take<std::int32_t>(bytes, "name length", 1, 1024);
+    require(length_of(bytes) >= length, "the weights are cut short");
+    names.emplace_back(bytes.substr(0, length));
+    bytes.remove_prefix(length);
+  }
+  return names;
+}
+
+// The first format stores no names, and always has these outputs.
+std::vector<std::string> implied_names(Index n_outputs) {
+  std::vector<std::string> names{"speech", "weight"};
+  for (Index label = 0; length_of(names) < n_outputs; ++label)
+    names.push_back(std::string(kLabelPrefix) + to_text(label));
+  return names;
+}
+
+OutputPlaces places_of(const std::vector<std::string>& names) {
+  const auto place_of = [&](const char* name) {
+    require(std::count(names.begin(), names.end(), name) == 1, "the network needs one output '",
+            name, "'");
+    return std::find(names.begin(), names.end(), name) - names.begin();
+  };
+  OutputPlaces places{place_of("speech"), place_of("weight"), {}};
+  for (Index i = 0; i < length_of(names); ++i)
+    if (names[i].compare(0, kLabelPrefix.size(), kLabelPrefix) == 0) places.labels.push_back(i);
+  require(!places.labels.empty(), "the network has no output for a label");
+  return places;
+}
+
 }  // namespace
 
 VoiceNetwork::VoiceNetwork(const KernelSet& kernels, std::string_view bytes)
     : kernels_(kernels), front_end_(log_bands(kernels)) {
-  require(bytes.substr(0, 4) == "PVN1", "these are not the weights of a voice network");
+  const bool named = bytes.substr(0, 4) == "PVN2";
+  require(named || bytes.substr(0, 4) == "PVN1", "these are not the weights of a voice network");
   bytes.remove_prefix(4);
   const int n_layers = take<std::int32_t>(bytes, "layers", 1, 64);
   sharpness_ = take<float>(bytes, "sharpness", 0, 1e3);
@@ -53,33 +88,44 @@ VoiceNetwork::VoiceNetwork(const KernelSet& kernels, std::string_view bytes)
     layer.dilation = take<std::int32_t>(bytes, "dilation", 1, 64);
     const Index channels = take<std::int32_t>(bytes, "channels", 3, 1024);
     layer.residual = take<std::int32_t>(bytes, "residual", 0, index > 0 && channels == n_inputs);
-    layer.n_inputs = n_inputs, layer.in_stride = in_stride;
+    layer.n_inputs = n_inputs;
+    layer.in_stride = in_stride;
     layer.out_stride = divide_up(channels, panel) * panel;
     layer.least = index + 1 < n_layers ? 0 : -std::numeric_limits<float>::infinity();
 
     const Index depth = layer.taps * n_inputs;
     require(length_of(bytes) >= (depth + 1) * channels * 4, "the weights are cut short");
     auto& table = tables_.emplace_back((depth + 1) * layer.out_stride);
-    for (Index row = 0; row <= depth; ++row)  // the last row is the bias
-      for (Index c = 0; c < channels; ++c)
-        table[row < depth ? (c / panel * depth + row) * panel + c % panel
-                          : depth * layer.out_stride + c] = take<float>(bytes, "weight", -1e6, 1e6);
-    layer.weights = table.data(), layer.bias = table.data() + depth * layer.out_stride;
+    float* bias = table.data() + depth * layer.out_stride;
+    for (Index row = 0; row < depth; ++row) {
+      for (Index c = 0; c < channels; ++c) {
+        float* panel_row = table.data() + (c / panel * depth + row) * panel;
+        panel_row[c % panel] = take<float>(bytes, "weight", -1e6, 1e6);
+      }
+    }
+    for (Index c = 0; c < channels; ++c) bias[c] = take<float>(bytes, "weight", -1e6, 1e6);
+    layer.weights = table.data();
+    layer.bias = bias;
     layers_.push_back(layer);
-    n_inputs = channels, in_stride = layer.out_stride;
+    n_inputs = channels;
+    in_stride = layer.out_stride;
   }
+  output_names_ = named ? take_names(bytes, n_inputs) : implied_names(n_inputs);
   require(bytes.empty(), "there are bytes after the weights");
-  n_labels_ = n_inputs - 2;
+  places_ = places_of(output_names_);
 }
 
 // Little speech gives less certainty, and some of the corpora's labels are simply wrong.
 void VoiceNetwork::calibrate(double* values, double n_steps) const noexcept {
+  const Index n = n_labels();
   const double factor = sharpness_ * n_steps / (n_steps + half_steps_);
-  const double largest = *std::max_element(values, values + n_labels_);
+  const double largest = *std::max_element(values, values + n);
   double sum = 0;
-  for (Index k = 0; k < n_labels_; ++k) sum += values[k] = std::exp(factor * (values[k] - largest));
-  for (Index k = 0; k < n_labels_; ++k)
-    values[k] = wrong_share_ / n_labels_ + (1 - wrong_share_) * values[k] / sum;
+  for (Index k = 0; k < n; ++k) {
+    values[k] = std::exp(factor * (values[k] - largest));
+    sum += values[k];
+  }
+  for (Index k = 0; k < n; ++k) values[k] = wrong_share_ / n + (1 - wrong_share_) * values[k] / sum;
 }
 
 }  // namespace pv

@@ -8,6 +8,13 @@
 
 namespace pv {
 
+// Where each output that the core understands lies among the last layer's channels.
+struct OutputPlaces {
+  Index speech;               // the logit that the step is speech
+  Index weight;               // the logit of how much the step counts
+  std::vector<Index> labels;  // each label's logit
+};
+
 class VoiceNetwork {
  public:
   static constexpr Index kRate = 16000, kStep = 400, kWindow = 640, kBands = 80;
@@ -20,7 +27,9 @@ class VoiceNetwork {
   const KernelSet& kernels() const { return kernels_; }
   const Plan& front_end() const { return *front_end_; }
   const std::vector<ConvolutionView>& layers() const { return layers_; }
-  Index n_labels() const { return n_labels_; }
+  const std::vector<std::string>& output_names() const { return output_names_; }
+  const OutputPlaces& places() const { return places_; }
+  Index n_labels() const { return length_of(places_.labels); }
   // What a run of speech logits must add up to before it counts as speech.
   double least_evidence() const { return least_evidence_; }
 
@@ -32,7 +41,8 @@ class VoiceNetwork {
   PlanPtr front_end_;
   std::vector<AlignedVector<float>> tables_;
   std::vector<ConvolutionView> layers_;
-  Index n_labels_;
+  std::vector<std::string> output_names_;
+  OutputPlaces places_;
   double sharpness_, half_steps_, wrong_share_, least_evidence_;
 };
 

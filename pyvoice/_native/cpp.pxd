@@ -219,16 +219,22 @@ cdef extern from "voice/listener.h" namespace "pv" nogil:
     cdef cppclass VoiceNetwork:
         VoiceNetwork(const KernelSet&, Bytes) except +raise_error
         Index n_labels()
+        vector[string] output_names()
 
     cdef struct VoiceEstimate:
         Index label
         double speech_seconds
 
-    VoiceEstimate estimate_from(const VoiceNetwork&, const double*, double*)
+    cdef struct Evidence:
+        double steps, weight
+        vector[double] logits
+
+    VoiceEstimate estimate_from(const VoiceNetwork&, const Evidence&, double*)
 
     cdef cppclass Listener:
         Listener(shared_ptr[VoiceNetwork]) except +raise_error
         Index max_steps(Index)
+        Index row_size()
         StreamResult process(const Chunk&, float*)
         StreamResult flush(float*)
         StreamResult estimate(VoiceEstimate*, double*)

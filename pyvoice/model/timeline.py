@@ -1,6 +1,7 @@
 """From the network's steps to turns: stretches of speech with one label."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,8 @@ import numpy as np
 from pyvoice._base.arrays import Array
 from pyvoice.model.network import RATE, STEP, WINDOW
 
-# The columns of a step's row, and the first one's value where the core has counted a burst.
-_BURST, _SPEECH, _WEIGHT, _LOGITS, _COUNTED = 0, 1, 2, 3, 2
+# The `burst` of a step, as in csrc/voice/listener.h.
+_NO_BURST, _COUNTED = 0, 2
 # In steps of 25 ms.
 _PIECE, _LONGEST_BURST, _LONGEST_PAUSE = 8, 2400, 40
 # What a change of label costs within a burst and after a pause, in logits times steps.
@@ -17,10 +18,36 @@ _SWITCH, _SWITCH_AFTER_PAUSE = 60.0, 30.0
 
 
 class Turn(NamedTuple):
-    start: int
-    end: int
-    sums: Array  # of its rows, from _SPEECH on
+    """From step `first` up to step `stop`, with the sums over its steps of speech."""
+
+    first: int
+    stop: int
+    steps: int
+    weight: float
+    logits: Array
     votes: Array  # each label's logits without the weights, which dwell on too few steps for this
+
+    @property
+    def start(self) -> float:
+        return _seconds(self.first)
+
+    @property
+    def end(self) -> float:
+        return _seconds(self.stop)
+
+    def joined(self, later: "Turn") -> "Turn":
+        return Turn(
+            first=self.first,
+            stop=later.stop,
+            steps=self.steps + later.steps,
+            weight=self.weight + later.weight,
+            logits=self.logits + later.logits,
+            votes=self.votes + later.votes,
+        )
+
+
+def _seconds(step: int) -> float:
+    return float(step * STEP + (WINDOW - STEP) // 2) / RATE
 
 
 def _bursts(blocks: Iterable[Array]) -> Iterator[tuple[int, Array]]:
@@ -28,7 +55,7 @@ def _bursts(blocks: Iterable[Array]) -> Iterator[tuple[int, Array]]:
     held, first = None, 0
     for rows in blocks:
         held = rows if held is None else np.concatenate([held, rows])
-        outside = np.flatnonzero(held[:, _BURST] == 0)
+        outside = np.flatnonzero(held["burst"] == _NO_BURST)
         borders = [-1, *outside]
         if len(held) - borders[-1] > _LONGEST_BURST:
             borders.append(len(held) - 1)
@@ -56,39 +83,40 @@ def _best_path(gains: Array, before: Turn | None) -> Array:
 
 
 def _split(first: int, rows: Array, before: Turn | None) -> Iterator[Turn]:
-    spoken = np.flatnonzero(rows[:, _SPEECH])
-    if not len(spoken) or not (rows[:, _BURST] == _COUNTED).any():
+    spoken = np.flatnonzero(rows["speech"])
+    if not len(spoken) or not (rows["burst"] == _COUNTED).any():
         return
-    rows = rows[spoken].astype(float)
-    logits = rows[:, _LOGITS:] / rows[:, _WEIGHT, None]
-    path = _best_path(np.add.reduceat(logits, range(0, len(spoken), _PIECE)), before)
-    for part in np.split(np.arange(len(spoken)), _PIECE * (1 + np.flatnonzero(np.diff(path)))):
-        start, end = first + spoken[part[0]], first + spoken[part[-1]] + 1
-        yield Turn(start, end, rows[part, _SPEECH:].sum(axis=0), logits[part].sum(axis=0))
+    weights, logits = rows["weight"][spoken].astype(float), rows["logits"][spoken].astype(float)
+    votes = logits / weights[:, None]
+    path = _best_path(np.add.reduceat(votes, range(0, len(spoken), _PIECE)), before)
+    changes = _PIECE * (1 + np.flatnonzero(np.diff(path)))
+    for begin, end in pairwise([0, *changes.tolist(), len(spoken)]):
+        yield Turn(
+            first=first + spoken[begin],
+            stop=first + spoken[end - 1] + 1,
+            steps=end - begin,
+            weight=weights[begin:end].sum(),
+            logits=logits[begin:end].sum(axis=0),
+            votes=votes[begin:end].sum(axis=0),
+        )
 
 
 def _belong_together(before: Turn, after: Turn) -> bool:
     """Near each other, with the same leading label or with too little to claim another."""
     lost = before.votes.max() + after.votes.max() - (before.votes + after.votes).max()
-    return bool(after.start - before.end <= _LONGEST_PAUSE and lost < _SWITCH_AFTER_PAUSE)
+    return bool(after.first - before.stop <= _LONGEST_PAUSE and lost < _SWITCH_AFTER_PAUSE)
 
 
-def turns(blocks: Iterable[Array]) -> Iterator[tuple[float, float, Array]]:
-    """Each turn's start and end in seconds, and its sums."""
-
-    def in_seconds(turn: Turn) -> tuple[float, float, Array]:
-        start, end = (float(step * STEP + (WINDOW - STEP) // 2) / RATE for step in turn[:2])
-        return start, end, turn.sums
-
+def turns(blocks: Iterable[Array]) -> Iterator[Turn]:
+    """The turns in successive blocks of a listener's steps."""
     current = None
-    for burst in _bursts(blocks):
-        for turn in _split(*burst, current):
+    for first, rows in _bursts(blocks):
+        for turn in _split(first, rows, current):
             if current and _belong_together(current, turn):
-                turn = Turn(
-                    current.start, turn.end, current.sums + turn.sums, current.votes + turn.votes
-                )
-            elif current:
-                yield in_seconds(current)
+                current = current.joined(turn)
+                continue
+            if current:
+                yield current
             current = turn
     if current:
-        yield in_seconds(current)
+        yield current

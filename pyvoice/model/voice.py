@@ -1,6 +1,6 @@
 """Models that are a voice network, such as the bundled one. They need only the base install."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,13 +20,15 @@ from pyvoice.model.timeline import turns
 
 BUNDLED_FILE = Path(__file__).with_name("bundled.pvmodel")
 LOWEST_RATE = 8000
+# One channel of float32 samples and its rate, piece by piece.
+Blocks = Iterable[tuple[Array, float]]
 _NOTHING = np.empty(0, FLOAT32)
 
 
 class _Listener:
     """The core's listener, behind a resampler."""
 
-    def __init__(self, model: "VoiceModel", sr: float) -> None:
+    def __init__(self, model: "VoiceModel", sr: float = RATE) -> None:
         self._model, self._core = model, native.Listener(model.network)
         self._start_resampling(sr)
 
@@ -42,12 +44,16 @@ class _Listener:
             # The resampler would make a click of the step up to a DC offset.
             self._offset = chunk[0] if self._offset is None else self._offset
             chunk = chunk - self._offset
-        return self._core.process(self._resampler(chunk, last), last)
+        return self._core.process(self._resampler(chunk, last), last=last)
 
-    def change_rate(self, sr: float) -> Iterator[Array]:
-        if sr != self._sr:
-            yield self._core.process(self._resampler(_NOTHING, True), False)
-            self._start_resampling(sr)
+    def steps(self, blocks: Blocks) -> Iterator[Array]:
+        """Runs through a whole signal, whose rate may change on the way."""
+        for block, sr in blocks:
+            if sr != self._sr:
+                yield self._core.process(self._resampler(_NOTHING, True))
+                self._start_resampling(sr)
+            yield self.process(block)
+        yield self.process(_NOTHING, last=True)
 
     def estimate(self) -> Prediction:
         return self._model.answer(*self._core.estimate())
@@ -72,10 +78,11 @@ class VoiceModel(Model):
 
     def probe_outputs(self) -> Array:
         """For a rising sawtooth, on a scale where instruction sets differ by far under 1e-4."""
-        t, listener, outputs = np.arange(2 * RATE), native.Listener(self.network), []
+        t, listener = np.arange(2 * RATE), native.Listener(self.network)
+        outputs: list[float] = []
         for part in np.split((t * t // 900 + 100 * t) % 12000 / 12000, 4):
-            listener.process(part, False)
-            outputs += listener.outputs()
+            listener.process(part)
+            outputs += listener.outputs().values()
         return np.array([output / 100 for output in outputs])
 
     def answer(self, label: int, shares: list[float], seconds: float) -> Prediction:
@@ -87,30 +94,35 @@ class VoiceModel(Model):
     def listen(self, sr: float) -> _Listener:
         return _Listener(self, sr)
 
-    def steps(self, source: Sound, sr: float | None = None) -> Iterator[tuple[_Listener, Array]]:
-        """The rows of csrc/voice/listener.h, block by block."""
-        listener = None
-        for block, rate in blocks(source, sr):
-            listener = listener or self.listen(rate)
-            for rows in (*listener.change_rate(rate), listener.process(block)):
-                yield listener, rows
-        assert listener is not None  # an empty clip has been refused
-        yield listener, listener.process(_NOTHING, last=True)
-
     def predict(self, source: Sound, sr: float | None = None) -> Prediction:
-        for listener, _ in self.steps(source, sr):  # noqa: B007
+        return self.predict_blocks(blocks(source, sr))
+
+    def predict_blocks(self, blocks: Blocks) -> Prediction:
+        listener = _Listener(self)
+        for _ in listener.steps(blocks):
             pass
         return listener.estimate()
 
+    def hear(self, blocks: Blocks) -> tuple[Prediction, list[Segment]]:
+        """The answer for the whole signal and its timeline, from one pass."""
+        listener = _Listener(self)
+        timeline = list(self._segments(listener.steps(blocks)))
+        return listener.estimate(), timeline
+
     def speech_seconds(self, y: Array, sr: float) -> float:
         listener = native.Listener(self.network)
-        listener.process(StreamResampler(sr, RATE)(y.astype(FLOAT32), True), True)
-        return listener.estimate()[2]
+        listener.process(StreamResampler(sr, RATE)(y.astype(FLOAT32), True), last=True)
+        return self.answer(*listener.estimate()).speech_seconds
 
     def segments(self, source: Sound, sr: float | None = None) -> Iterator[Segment]:
-        for start, end, sums in turns(rows for _, rows in self.steps(source, sr)):
-            found = self.answer(*self.network.estimate_from(sums))
-            yield Segment(found.label, found.probabilities, found.speech_seconds, start, end)
+        return self._segments(_Listener(self).steps(blocks(source, sr)))
+
+    def _segments(self, steps: Iterable[Array]) -> Iterator[Segment]:
+        for turn in turns(steps):
+            estimate = self.network.estimate_from(
+                steps=turn.steps, weight=turn.weight, logits=turn.logits
+            )
+            yield Segment(**vars(self.answer(*estimate)), start=turn.start, end=turn.end)
 
 
 @cache

@@ -18,15 +18,41 @@ VOICE = pyvoice.load(EXAMPLES / "male.flac", sr=16000)[0]
 @pytest.mark.parametrize("n_labels", [2, 5])
 def test_the_core_runs_the_network_that_torch_trained(isa, n_labels):
     torch.manual_seed(0)
-    model = network.Network(n_labels, [network.Layer(3, 2, 37), network.Layer(2, 5, 37, True)])
+    labels = "fé ab"[:n_labels]
+    model = network.Network(labels, [network.Layer(3, 2, 37), network.Layer(2, 5, 37, True)])
     bands = torch.from_numpy(fitting.log_bands(VOICE[None]))
     for _ in range(20):  # so that the normalisations have something to fold in
         model(bands)
-    expected = model.eval()(bands)[0].detach()
-    listener, n_steps = native.Listener(native.VoiceNetwork(model.export([1, 0, 0, 0]))), 0
+    with torch.no_grad():
+        outputs = model.eval()(bands)
+    expected = {"speech": outputs.speech[0], "weight": outputs.weight[0]}
+    expected |= {f"label {label}": outputs.labels[0, :, k] for k, label in enumerate(labels)}
+    listener = native.Listener(native.VoiceNetwork(model.export(network.Calibration())))
+    n_steps = 0
     for chunk in np.split(VOICE, [5000, 5400, 6200, 40000]):
-        n_steps += len(listener.process(chunk, False))
-        assert listener.outputs() == pytest.approx(expected[n_steps - 1].tolist(), abs=1e-4)
+        n_steps += len(listener.process(chunk))
+        last_step = {name: float(values[n_steps - 1]) for name, values in expected.items()}
+        assert listener.outputs() == pytest.approx(last_step, abs=1e-4)
+
+
+def test_outputs_are_found_by_name():
+    def steps():
+        weights = native.VoiceNetwork(model.export(network.Calibration()))
+        return native.Listener(weights).process(VOICE)
+
+    torch.manual_seed(0)
+    model = network.Network("ab", [network.Layer(3, 2, 37)]).eval()
+    before = steps()
+    assert before["speech"].any()
+    order = [2, 1, 0, 3, 0]
+    model.output_names = ["label a", "weight", "speech", "label b", "unknown to the core"]
+    model.head.out_features = len(order)
+    for values in (model.head.weight, model.head.bias):
+        values.data = values.data[order]
+    np.testing.assert_array_equal(steps(), before)
+    model.output_names[2] = "talk"
+    with pytest.raises(pyvoice.ParameterError, match="needs one output 'speech'"):
+        steps()
 
 
 @pytest.mark.parametrize(
@@ -96,7 +122,7 @@ def test_fitting_lowers_the_loss():
     ]
     torch.manual_seed(0)
     source = fitting.batches(np.random.default_rng(0), voices, np.arange(2), np.arange(2), [], 0)
-    model, unseen = network.Network(2, [network.Layer(3, 1, 32)] * 2), next(source)
+    model, unseen = network.Network("ab", [network.Layer(3, 1, 32)] * 2), next(source)
     before = fitting.loss(model(unseen.bands), unseen)
     fitting.fit(model, source, 60, False)
     assert fitting.loss(model(unseen.bands), unseen) < 0.8 * before

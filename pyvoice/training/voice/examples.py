@@ -1,6 +1,7 @@
 """Random training examples: a voice or another sound, changed and placed in a random setting."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -28,38 +29,58 @@ def _pitch_ratio(rng: Generator, pitch: float) -> float:
     return log_uniform(rng, 0.75, 1) if draw < 0.5 else 1.0
 
 
-def _spoken(rng: Generator, voice: Utterance, turn: int) -> tuple[Array, Array, float]:
-    """A stretch of the voice, which of its samples are speech, and how far it was raised."""
-    pitch, formants = voice.typical_pitch, _FORMANT_GAP**turn
-    if turn or rng.random() < 0.7:
+class _Change(NamedTuple):
+    """Each is a factor, 1 for none."""
+
+    pitch: float  # apart from what the change of formants does to it
+    formants: float
+    raised: float  # the part of the pitch's change that stands for a raised voice
+
+
+def _random_change(rng: Generator, pitch: float, conversion: int) -> _Change:
+    formants = _FORMANT_GAP**conversion
+    if conversion or rng.random() < 0.7:
         formants *= log_uniform(rng, 0.96, 1.04)
-    raised = _pitch_ratio(rng, pitch * _PITCH_GAP**turn)
+    raised = _pitch_ratio(rng, pitch * _PITCH_GAP**conversion)
     formants *= raised ** rng.uniform(0, 0.06)  # the larynx rises with the pitch
-    ratio = raised * (_PITCH_GAP / _FORMANT_GAP) ** turn
+    ratio = raised * (_PITCH_GAP / _FORMANT_GAP) ** conversion
     # Both of these keep the traces of a pitch shift from telling that a voice was raised.
-    if turn < 0 and rng.random() < 0.3:
-        raised, ratio = _PITCH_GAP / _FORMANT_GAP, 1
-    elif ratio == 1 and rng.random() < 0.3:
+    if conversion < 0 and rng.random() < 0.3:
+        return _Change(pitch=1, formants=formants, raised=_PITCH_GAP / _FORMANT_GAP)
+    if ratio == 1 and rng.random() < 0.3:
         ratio = log_uniform(rng, 0.9, 1.1)
-    speed_ratio = ratio ** rng.choice([0, 0.5, 1]) if len(voice.pulses) > 1 else ratio
+    return _Change(pitch=ratio, formants=formants, raised=raised)
+
+
+def _random_stretch(rng: Generator, voice: Utterance, speed: float) -> tuple[int, int]:
+    """Where to cut, around some speech, so that at this speed it fills at most an example."""
     share = 1 if rng.random() < 0.7 else log_uniform(rng, 0.13, 0.7)
-    span = int(LENGTH * speed_ratio * formants * share)
+    span = int(LENGTH * speed * share)
     centre = HOP * int(rng.choice(np.flatnonzero(voice.speech))) if voice.speech.any() else 0
     begin = max(0, min(centre - span // 2, len(voice.samples) - span))
-    end = min(begin + span, len(voice.samples))
+    return begin, min(begin + span, len(voice.samples))
+
+
+def _spoken(rng: Generator, voice: Utterance, change: _Change) -> tuple[Array, Array]:
+    """A changed stretch of the voice, and which of its samples are speech."""
+    # The pitch moves by speed, by periods, or half by each.
+    by_speed = change.pitch ** rng.choice([0, 0.5, 1]) if len(voice.pulses) > 1 else change.pitch
+    by_periods = change.pitch / by_speed
+    begin, end = _random_stretch(rng, voice, by_speed * change.formants)
 
     samples = voice.samples[begin:end]
-    if ratio != speed_ratio:
-        n = len(voice.pitch)
-        melody = np.exp(rng.uniform(0, 0.25) * abs(np.log(raised)) * wander(rng, n, 2 + n // 30))
-        samples = pitch_shifts.by_periods(voice, begin, end, ratio / speed_ratio * melody)
-    if speed_ratio != 1:
-        jaw = raised ** rng.uniform(0, 0.35)
-        samples = pitch_shifts.by_speed(samples, pitch * ratio / speed_ratio, speed_ratio, jaw)
-    if formants != 1:
-        samples = pitch_shifts.faster(samples, formants)
-    speech = voice.speech[np.linspace(begin, end - 1, len(samples)).astype(int) // HOP]
-    return samples, speech, raised
+    if by_periods != 1:
+        n_frames = len(voice.pitch)
+        depth = rng.uniform(0, 0.25) * abs(np.log(change.raised))
+        melody = np.exp(depth * wander(rng, n_frames, 2 + n_frames // 30))
+        samples = pitch_shifts.by_periods(voice, begin, end, by_periods * melody)
+    if by_speed != 1:
+        jaw = change.raised ** rng.uniform(0, 0.35)
+        samples = pitch_shifts.by_speed(samples, voice.typical_pitch * by_periods, by_speed, jaw)
+    if change.formants != 1:
+        samples = pitch_shifts.faster(samples, change.formants)
+    sources = np.linspace(begin, end - 1, len(samples)).astype(int)
+    return samples, voice.speech[sources // HOP]
 
 
 def _excerpt(rng: Generator, samples: Array, n: int) -> Array:
@@ -108,17 +129,18 @@ class Examples:
         begin = self._rng.integers(LENGTH - n + 1)
         return slice(begin, begin + n)
 
-    def of_voice(self, voice: Utterance, turn: int) -> tuple[Array, Array]:
+    def of_voice(self, voice: Utterance, conversion: int) -> tuple[Array, Array]:
         """The samples, and whether each step is speech.
 
-        A `turn` of 1 gives a man a woman's formants and pitch, and -1 does the reverse.
+        A `conversion` of 1 gives a man a woman's formants and pitch, and -1 does the reverse.
         """
-        spoken, active, raised = _spoken(self._rng, voice, turn)
+        change = _random_change(self._rng, voice.typical_pitch, conversion)
+        spoken, active = _spoken(self._rng, voice, change)
         samples, speech = np.zeros(LENGTH, FLOAT32), np.zeros(LENGTH, bool)
         place = self._placed(min(len(spoken), LENGTH))
         samples[place], speech[place] = spoken[:LENGTH], active[:LENGTH]
         if self._rng.random() < 0.8:
-            effort_db = self._rng.uniform(0, 14) * np.log2(raised)
+            effort_db = self._rng.uniform(0, 14) * np.log2(change.raised)
             samples = channels.coloured(self._rng, samples, effort_db)
         level = float(samples[speech].std()) if speech.any() else 1
         return self._recorded(samples, level + 1e-6), speech[WINDOW // 2 :: STEP][:N_STEPS]

@@ -15,7 +15,7 @@ from pyvoice._base.arrays import FLOAT32, Array
 from pyvoice.model.network import RATE, STEP, WINDOW
 from pyvoice.speech import fbank
 from pyvoice.training.voice.examples import Examples
-from pyvoice.training.voice.network import DELAY, N_BANDS, Network
+from pyvoice.training.voice.network import DELAY, N_BANDS, Network, Outputs
 from pyvoice.training.voice.utterances import Utterance
 
 _VOICES, _OTHER_SOUNDS = 52, 12
@@ -50,29 +50,29 @@ def batches(
     labels: Array,
     speakers: Array,
     recordings: Sequence[Array],
-    turned_share: float,
+    converted_share: float,
 ) -> Iterator[Batch]:
     """Labels come equally often, and a speaker's share grows only with the root of their clips.
 
-    `turned_share` of the voices are turned from female (0) to male (1) or back. The network then
-    meets each speaker under both labels, and gains nothing by learning who is who.
+    `converted_share` of the voices are changed from female (0) to male (1) or back. The network
+    then meets each speaker under both labels, and gains nothing by learning who is who.
     """
     shares = np.bincount(speakers)[speakers] ** -0.5
     shares /= np.bincount(labels, shares)[labels] * len(np.unique(labels))
     examples = Examples(rng, recordings)
     while True:
         chosen = rng.choice(len(voices), _VOICES, p=shares)
-        turns = (2 * labels[chosen] - 1) * (rng.random(_VOICES) < turned_share)
+        conversions = (2 * labels[chosen] - 1) * (rng.random(_VOICES) < converted_share)
         made = [
-            examples.of_voice(voices[i], turn)
-            for i, turn in zip(chosen, turns.tolist(), strict=True)
+            examples.of_voice(voices[i], conversion)
+            for i, conversion in zip(chosen, conversions.tolist(), strict=True)
         ]
         made += [examples.of_other_sound() for _ in range(_OTHER_SOUNDS)]
         samples, speech = zip(*made, strict=True)
         parts = (
             log_bands(np.array(samples, FLOAT32)),
             np.array(speech, FLOAT32),
-            labels[chosen] - turns,
+            labels[chosen] - conversions,
         )
         yield Batch(*map(torch.from_numpy, parts))
 
@@ -95,12 +95,13 @@ def _surprise(logits: Tensor, labels: Tensor) -> Tensor:
     return functional.nll_loss(chances.log(), labels, reduction="none")
 
 
-def loss(outputs: Tensor, batch: Batch) -> Tensor:
+def loss(outputs: Outputs, batch: Batch) -> Tensor:
     """Of telling speech, of each voice's label, and of that label from each step by itself."""
     speech = batch.speech[:, :-DELAY]
-    detection = functional.binary_cross_entropy_with_logits(outputs[..., 0], speech)
-    voices, spoken = outputs[: len(batch.labels)], speech[: len(batch.labels)]
-    logits, weights = voices[..., 2:].transpose(1, 2), (voices[..., 1].sigmoid() * spoken)[:, None]
+    detection = functional.binary_cross_entropy_with_logits(outputs.speech, speech)
+    voices = slice(len(batch.labels))
+    spoken, logits = speech[voices], outputs.labels[voices].transpose(1, 2)
+    weights = (outputs.weight[voices].sigmoid() * spoken)[:, None]
     whole = _surprise((weights * logits).sum(2) / (weights.sum(2) + 1e-3), batch.labels)
     steps = _surprise(logits, batch.labels[:, None].expand_as(spoken))
     return detection + 0.3 * whole.mean() + 0.7 * (steps * spoken).sum() / (spoken.sum() + 1)

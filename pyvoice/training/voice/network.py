@@ -34,6 +34,23 @@ LAYERS = (
 )
 
 
+class Outputs(NamedTuple):
+    """Logits of shape (examples, steps), with a last axis for the labels."""
+
+    speech: Tensor
+    weight: Tensor  # how much the step counts towards the label
+    labels: Tensor
+
+
+class Calibration(NamedTuple):
+    """The terms of csrc/voice/network.cpp. These defaults leave the logits as they are."""
+
+    sharpness: float = 1
+    half_steps: float = 0
+    wrong_share: float = 0
+    least_evidence: float = 0
+
+
 class _Convolution(nn.Module):
     def __init__(self, layer: Layer, n_inputs: int) -> None:
         super().__init__()
@@ -53,25 +70,28 @@ class _Convolution(nn.Module):
 
 
 class Network(nn.Module):
-    """Log-mel bands to, for each step: a logit of speech, one of its weight, and one per label."""
+    """Log-mel bands to the `Outputs` of each step."""
 
-    def __init__(self, n_labels: int, layers: Sequence[Layer] = LAYERS) -> None:
+    def __init__(self, labels: Sequence[str], layers: Sequence[Layer] = LAYERS) -> None:
         super().__init__()
         inputs = [N_BANDS, *(layer.channels for layer in layers)]
         self.convolutions = [_Convolution(*pair) for pair in zip(layers, inputs, strict=False)]
         self.body = nn.Sequential(*self.convolutions)
-        self.head = nn.Linear(inputs[-1], 2 + n_labels)
+        self._singles = [name for name in Outputs._fields if name != "labels"]
+        self.output_names = [*self._singles, *(f"label {label}" for label in labels)]
+        self.head = nn.Linear(inputs[-1], len(self.output_names))
 
-    def forward(self, bands: Tensor) -> Tensor:
+    def forward(self, bands: Tensor) -> Outputs:
         # Levels count from a peak that falls slowly, so that gain makes no difference.
         fall = _FALL * torch.arange(bands.shape[1], device=bands.device)
         peak = ((bands.amax(2) + fall).cummax(1).values - fall).clamp(min=_QUIETEST)
         x = (1 + (bands - peak[..., None]) / _RANGE).clamp(min=0)
-        outputs: Tensor = self.head(self.body(x))
-        return outputs.float()[:, DELAY:]
+        logits = self.head(self.body(x)).float()[:, DELAY:]
+        singles = {name: logits[..., place] for place, name in enumerate(self._singles)}
+        return Outputs(**singles, labels=logits[..., len(singles) :])
 
     @torch.no_grad()
-    def export(self, calibration: Sequence[float]) -> bytes:
+    def export(self, calibration: Calibration) -> bytes:
         """In the format of docs/voice-model.md, with each normalisation folded into its layer."""
         layers = []
         for convolution in self.convolutions:
@@ -82,8 +102,10 @@ class Network(nn.Module):
             bias = norm.bias - scale * norm.running_mean
             layers.append((convolution.layer, convolution.weight * scale[:, None], bias))
         layers.append((Layer(1, 1, self.head.out_features), self.head.weight, self.head.bias))
-        parts = [struct.pack("<4si4f", b"PVN1", len(layers), *calibration)]
+        parts = [struct.pack("<4si4f", b"PVN2", len(layers), *calibration)]
         for layer, weight, bias in layers:
             values = np.concatenate([weight.T.cpu().numpy().ravel(), bias.cpu().numpy()])
             parts += [struct.pack("<4i", *layer), values.astype("<f4").tobytes()]
+        for name in map(str.encode, self.output_names):
+            parts += [struct.pack("<i", len(name)), name]
         return b"".join(parts)

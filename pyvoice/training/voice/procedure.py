@@ -28,13 +28,13 @@ from pyvoice.model.network import RATE
 from pyvoice.model.prediction import Prediction
 from pyvoice.model.voice import VoiceModel
 from pyvoice.training.voice.fitting import batches, fit, replayed
-from pyvoice.training.voice.network import Network
+from pyvoice.training.voice.network import Calibration, Network
 from pyvoice.training.voice.utterances import analyse
 
 TRAINING, CALIBRATION, TEST = range(3)
 _STEPS = 15000
 _LEAST_EVIDENCE = 15.0
-_TURNED_SHARE = 0.25
+_CONVERTED_SHARE = 0.25
 
 
 def bucket(speaker: str) -> int:
@@ -94,20 +94,20 @@ def read_voices(source: Any, choice: RowChoice) -> tuple[Dataset, list[Array], A
 
 def _calibration(
     network: Network, clips: list[Array], y: Array, rng: np.random.Generator
-) -> list[float]:
-    """The terms of csrc/voice/network.cpp that fit whole clips and short excerpts best."""
-    core, found = native.VoiceNetwork(network.export([1, 0, 0, 0])), []
+) -> Calibration:
+    """The terms that fit whole clips and short excerpts best."""
+    core = native.VoiceNetwork(network.export(Calibration()))
+    found = []
     for clip, label in zip(clips, y, strict=True):
         for seconds in (np.inf, np.inf, 0.5, 1, 2):
             length = int(min(len(clip), seconds * RATE))
             begin = rng.integers(len(clip) - length + 1)
-            rows = native.Listener(core).process(clip[begin : begin + length], True)
-            if rows[:, 1].any():
-                found.append([label, *rows[:, 1:].sum(axis=0)])
+            rows = native.Listener(core).process(clip[begin : begin + length], last=True)
+            if n_steps := rows["speech"].sum():
+                found.append((label, [n_steps], rows["logits"].sum(axis=0) / rows["weight"].sum()))
     if not found:
-        return [1, 0, 0.02]
-    table = np.array(found)
-    labels, steps, logits = table[:, 0].astype(int), table[:, 1:2], table[:, 3:] / table[:, 2:3]
+        return Calibration(wrong_share=0.02)
+    labels, steps, logits = (np.array(column) for column in zip(*found, strict=True))
 
     def loss(terms: Array) -> float:
         sharpness, half_steps, wrong_share = terms
@@ -117,7 +117,8 @@ def _calibration(
             -(np.log(chances[np.arange(len(labels)), labels]) / np.bincount(labels)[labels]).sum()
         )
 
-    return list(minimize(loss, [1, 10, 0.02], bounds=[(0.1, 4), (0, 200), (0.005, 0.2)]).x)
+    best = minimize(loss, [1, 10, 0.02], bounds=[(0.1, 4), (0, 200), (0.005, 0.2)])
+    return Calibration(*best.x)
 
 
 def scored(found: list[Prediction], labels: list[str], y: Array, speakers: Array) -> Evaluation:
@@ -147,14 +148,14 @@ def train_voice_model(
     rng = np.random.default_rng(seed)
     with torch.random.fork_rng([]):
         torch.manual_seed(seed)
-        network = Network(len(labels))
+        network = Network(labels)
         voices = [analyse(clips[i]) for i in trained]
         numbers = np.unique(speakers[trained], return_inverse=True)[1]
-        turned = _TURNED_SHARE if tuple(labels) == BINARY_LABELS else 0
-        fresh = batches(rng, voices, y[trained], numbers, recordings, turned)
+        converted = _CONVERTED_SHARE if tuple(labels) == BINARY_LABELS else 0
+        fresh = batches(rng, voices, y[trained], numbers, recordings, converted)
         fit(network, replayed(rng, fresh), n_steps, True)
     terms = _calibration(network, [clips[i] for i in calibrated], y[calibrated], rng)
-    weights = network.export([*terms, _LEAST_EVIDENCE])
+    weights = network.export(terms._replace(least_evidence=_LEAST_EVIDENCE))
 
     description = {"classifier": "voice_net", "labels": labels, "scores": {}, "notes": rows.notes}
     unscored = VoiceModel(description, weights)
