@@ -17,7 +17,7 @@ target_compile_options(pyvoice_core PRIVATE -ffp-contract=off)
 
 function(add_kernels isa)
   string(TOUPPER "${isa}" upper)
-  add_library(pyvoice_${isa} OBJECT kernels/table.cpp)
+  add_library(pyvoice_${isa} OBJECT kernels/table.cpp kernels/signal_table.cpp)
   target_link_libraries(pyvoice_${isa} PRIVATE pyvoice_options pyvoice_warnings)
   target_compile_definitions(pyvoice_${isa} PRIVATE PV_ISA=${isa} PV_ISA_${upper})
   target_compile_options(pyvoice_${isa} PRIVATE -ffp-contract=fast ${ARGN})

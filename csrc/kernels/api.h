@@ -136,8 +136,12 @@ struct SpectrumKernels {
 };
 
 template <class T>
+struct SignalKernels;  // signal_api.h
+
+template <class T>
 struct Kernels {
   Index lanes;
+  const SignalKernels<T>* signal;
 
   // samples.h
   bool (*all_within)(const T* values, Index n, T limit);

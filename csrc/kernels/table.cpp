@@ -20,6 +20,9 @@
 
 namespace pv::PV_ISA {
 
+extern const SignalKernels<float> signal_f32;
+extern const SignalKernels<double> signal_f64;
+
 template <class S, class T>
 constexpr SpectrumKernels<S, T> spectrum_kernels() {
   return {power_spectrum<S, T>, magnitude_spectrum<S, T>, split_spectrum<S, T>,
@@ -30,6 +33,8 @@ template <class T>
 constexpr Kernels<T> kernels() {
   Kernels<T> table{};
   table.lanes = kLanes<T>;
+  if constexpr (kIsFloat<T>) table.signal = &signal_f32;
+  else table.signal = &signal_f64;
   table.spectrum = spectrum_kernels<T, T>();
   table.measures = measure_kernels<T>();
 #define PV_ENTRY(name) table.name = name<T>
