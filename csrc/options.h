@@ -87,7 +87,6 @@ struct ShapeOptions {
   bool given_centroid = false;  // in a row after the caller's bins
   double roll_percent = 0.85;
   double amin = 1e-10, power = 2;  // of flatness
-  bool remove_mean = false;        // for the dominant frequency
 };
 
 struct CrossingOptions {
@@ -138,6 +137,12 @@ struct ChromaCqtOptions {
 struct TonnetzOptions {
   Index hop_length = 512;
   bool harmonic = true;
+};
+
+// Frequencies are kept strictly between fmin and fmax, unless strictly within the mains' band.
+struct DominantOptions {
+  double fmin = 20, fmax = 280, mains_low = 46, mains_high = 66;
+  bool remove_mean = false;
 };
 
 // Where spectra come from: a signal, or the caller's matrix of `given_rows` rows.

@@ -28,6 +28,10 @@ void Plan::run_pooled(const Array& in, const Array& out, Workspace& workspace) c
 
 std::unique_ptr<Stream> Plan::open_stream() const { refuse("only feature plans can stream"); }
 
+std::unique_ptr<LongClip> Plan::open_long_clip(const Array&) const {
+  refuse("only feature plans can take a clip in parts");
+}
+
 void Plan::compute_pooled(const Array&, const Array&, Workspace&) const {
   refuse("only feature plans can pool their frames");
 }

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "base/workspace.h"
+#include "long_clip.h"
 #include "options.h"
 #include "stream.h"
 
@@ -28,6 +29,8 @@ class Plan : public std::enable_shared_from_this<Plan> {
   void run_pooled(const Array& in, const Array& out, Workspace& workspace) const;
   // Refuses settings that need the whole clip.
   virtual std::unique_ptr<Stream> open_stream() const;
+  // For run_pooled on a clip in parts. `pooled` must last as long as the result.
+  virtual std::unique_ptr<LongClip> open_long_clip(const Array& pooled) const;
 
  private:
   virtual bool any_output_length() const { return false; }
@@ -62,6 +65,8 @@ PlanPtr make_cqt(const Target&, double sr, const CqtOptions&);
 PlanPtr make_chroma_cqt(const Target&, double sr, const ChromaCqtOptions&);
 // Signal or spectrogram to the rows of each family in turn, in either order in memory.
 PlanPtr make_features(const Target&, const FeatureOptions&);
+// Signal to float64 frequencies: those that are in range, and then NaN for each other window.
+PlanPtr make_dominant(const Target&, double sr, const DominantOptions&);
 // Signal or spectrogram to one float64 for each channel, the same for all.
 PlanPtr make_tuning(const Target&, const SpectrumOptions&, const TuningOptions&);
 

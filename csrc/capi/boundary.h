@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/dispatch.h"
+#include "features/catalogue.h"
 #include "plan.h"
 #include "pyvoice.h"
 
@@ -70,9 +71,8 @@ inline std::vector<std::string> family_names(const char* features) {
   for (std::size_t end = 0, begin; (begin = list.find_first_not_of(", ", end)) != list.npos;) {
     end = list.find_first_of(", ", begin);
     names.push_back(list.substr(begin, end - begin));
-    // These are steps of Python functions, with inputs that the options here cannot give.
-    require(names.back() != "projection" && names.back() != "dominant" && names.back() != "yin",
-            "there is no feature family '", names.back(), "' in the C API");
+    require(!family_kind<float>(names.back()).has(unlisted), "there is no feature family '",
+            names.back(), "' in the C API");
   }
   return names;
 }

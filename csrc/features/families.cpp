@@ -1,36 +1,54 @@
 #include "features/families.h"
 
-#include "features/contrast.h"
 #include "features/decibels.h"
-#include "features/filter_stages.h"
-#include "features/pitch.h"
-#include "features/sample_stages.h"
-#include "features/shape_stages.h"
-#include "features/tonnetz.h"
-#include "tables/dct.h"
 #include "tables/mel.h"
 #include "tables/pitch_classes.h"
 
 namespace pv {
 namespace {
 
-bool asks_for(const FeatureOptions& options, std::initializer_list<const char*> names) {
-  const auto& asked = options.families;
-  return std::find_first_of(asked.begin(), asked.end(), names.begin(), names.end()) != asked.end();
+// The one STFT that feeds the stages, if any of them reads spectra.
+std::optional<SpectrumKind> shared_spectrum(const FeatureOptions& options) {
+  std::optional<SpectrumKind> shared;
+  for (const std::string& name : options.families) {
+    Input input = family_kind<float>(name).input;
+    if (input == Input::frame_samples || input == Input::whole_clip) continue;
+    if (input == Input::tuned_spectra && options.chroma.of_magnitudes && is_set(options.tuning))
+      input = Input::magnitudes;
+    if (!shared) shared.emplace();
+    if (input == Input::magnitudes || options.mel.power == 1) shared->squared = false;
+    if (input == Input::precise_powers) shared->precise = true;
+  }
+  return shared;
 }
 
-// Powers are the quickest, but in float32 they lose the faintest frames, which matters to the
-// families that scale each frame up.
-std::optional<SpectrumKind> shared_spectrum(const FeatureOptions& options) {
-  const auto of_samples = [](const std::string& name) {
-    return name == "rms" || name == "zcr" || name == "yin" || name == "pitch" || name == "tonnetz";
+// The errors of several families, with each cause given once.
+class Faults {
+ public:
+  void add(const std::string& family, const std::string& cause) {
+    all_ += (all_.empty() ? "'" : ", '") + family + "'";
+    for (Fault& fault : faults_) {
+      if (fault.cause != cause) continue;
+      fault.families += ", " + family;
+      return;
+    }
+    faults_.push_back({family, cause});
+  }
+
+  void refuse_any(double sr) const {
+    if (faults_.empty()) return;
+    std::string causes;
+    for (const Fault& fault : faults_) causes += "\n  " + fault.families + ": " + fault.cause;
+    refuse(all_, " cannot work with these settings at ", sr, " Hz:", causes);
+  }
+
+ private:
+  struct Fault {
+    std::string families, cause;
   };
-  if (std::all_of(options.families.begin(), options.families.end(), of_samples)) return {};
-  const bool early_chroma = options.chroma.of_magnitudes && is_set(options.tuning);
-  const bool magnitudes = asks_for(options, {"centroid", "bandwidth", "rolloff"}) ||
-                          (early_chroma && asks_for(options, {"chroma"})) || options.mel.power == 1;
-  return SpectrumKind{!magnitudes, asks_for(options, {"contrast"})};
-}
+  std::vector<Fault> faults_;
+  std::string all_;
+};
 
 }  // namespace
 
@@ -39,55 +57,31 @@ Families<T>::Families(const KernelSet& set, const FeatureOptions& options)
     : set_(set),
       kernels_(kernels_for<T>(set)),
       options_(options),
-      source_(set, options.spectrum, shared_spectrum(options)),
-      needs_denormals_(asks_for(options, {"chroma", "centroid", "bandwidth", "rolloff"})) {
-  require(!options.families.empty(), "no feature family was asked for; name at least one");
+      source_(set, options.spectrum, shared_spectrum(options)) {
+  const std::vector<std::string>& names = options.families;
+  require(!names.empty(), "no feature family was asked for; name at least one");
   check_floor(options.floor);
-  for (const std::string& name : options.families) {
-    require(!find(name.c_str()), "the feature family '", name, "' is named twice; name it once");
-    auto stage = make_stage(name);
-    const Index n_rows = stage ? stage->shape.rows : Tonnetz<T>::kRows;
-    list_.push_back({name, list_.empty() ? 0 : rows(), n_rows, std::move(stage)});
+  Faults faults;
+  for (const std::string& name : names) {
+    require(std::count(names.begin(), names.end(), name) == 1, "the feature family '", name,
+            "' is named twice; name it once");
+    try {
+      add(family_kind<T>(name));
+    } catch (const Error& error) {
+      if (names.size() == 1) throw;
+      faults.add(name, error.what());
+    }
   }
+  faults.refuse_any(sr());
 }
 
 template <class T>
-std::unique_ptr<const Stage<T>> Families<T>::make_stage(const std::string& name) {
-  const double sr = options_.spectrum.sr;
-  if (name == "power") return std::make_unique<PowerStage<T>>(source_.bins());
-  if (name == "mel" || name == "log_mel")
-    return std::make_unique<MelStage<T>>(mel(), options_.mel.power, name == "log_mel");
-  if (name == "mfcc") {
-    const Matrix dct =
-        options_.cepstrum ? *options_.cepstrum : dct_matrix(mel().rows(), options_.dct);
-    return std::make_unique<MfccStage<T>>(kernels_, mel(), options_.mel.power, dct);
-  }
-  if (name == "chroma") {
-    chroma_ = build_chroma(is_set(options_.tuning) ? options_.tuning : 0);
-    if (!is_set(options_.tuning)) tuned_chroma_.emplace(chroma_->bytes());
-    return std::make_unique<ChromaStage<T>>(kernels_, options_.chroma);
-  }
-  if (name == "contrast") {
-    return std::make_unique<ContrastStage<T>>(
-        kernels_, contrast_bands(sr, frequencies(), options_.contrast), options_.contrast.linear);
-  }
-  if (name == "projection") {
-    const ProjectionOptions& projection = options_.projection;
-    return std::make_unique<ProjectionStage<T>>(
-        kernels_, Matrix::from_dense(projection.matrix, source_.bins()), projection);
-  }
-  if (name == "rms") return std::make_unique<RmsStage<T>>(kernels_, source_.framing());
-  if (name == "zcr")
-    return std::make_unique<CrossingStage<T>>(kernels_, source_.framing(), options_.crossings);
-  if (name == "yin" || name == "pitch") {
-    using Method = typename PitchStage<T>::Method;
-    return std::make_unique<PitchStage<T>>(set_, sr, source_.framing(), options_.pitch,
-                                           name == "yin" ? Method::librosa : Method::voiced);
-  }
-  if (name == "tonnetz") return nullptr;
-  auto stage = make_shape_stage(kernels_, name, frequencies(), options_.shape);
-  require(stage != nullptr, "there is no feature family '", name, "'");
-  return stage;
+void Families<T>::add(const FamilyKind<T>& kind) {
+  Family family{kind, list_.empty() ? 0 : rows(), 0, nullptr, nullptr};
+  if (kind.make.stage) family.stage = kind.make.stage(*this);
+  else family.clip = kind.make.clip(*this);
+  family.rows = family.stage ? family.stage->shape.rows : family.clip->shape.rows;
+  list_.push_back(std::move(family));
 }
 
 template <class T>
@@ -115,6 +109,15 @@ const Filterbank<T>& Families<T>::mel() {
 }
 
 template <class T>
+void Families<T>::prepare_chroma() {
+  chroma_ = build_chroma(is_set(options_.tuning) ? options_.tuning : 0);
+  if (is_set(options_.tuning)) return;
+  tuned_chroma_.emplace(chroma_->bytes());
+  if (options_.chroma.of_magnitudes)
+    magnitudes_.emplace(set_, options_.spectrum, SpectrumKind{false});
+}
+
+template <class T>
 Filterbank<T> Families<T>::build_chroma(double tuning) const {
   const SpectrumOptions& spectrum = options_.spectrum;
   return {kernels_,
@@ -128,25 +131,45 @@ const Filterbank<T>& Families<T>::tuned_chroma(Tuning tuning,
 }
 
 template <class T>
-auto Families<T>::find(const char* name) const -> const Family* {
+auto Families<T>::tuned_family() const -> const Family* {
   for (const Family& family : list_)
-    if (family.name == name) return &family;
+    if (tuned_chroma_ && family.kind.input == Input::tuned_spectra) return &family;
   return nullptr;
 }
 
 template <class T>
+TuningHistogram<T> Families<T>::make_histogram(Workspace& workspace) const {
+  TuningOptions tuning;
+  tuning.bins_per_octave = options_.chroma.filters.n_chroma;
+  return {set_, options_.spectrum, tuning, source_.bins(), workspace};
+}
+
+template <class T>
+void Families<T>::add_peaks(TuningHistogram<T>& histogram, const Frames<T>& frames) const {
+  const bool take_roots = source_.squared() && options_.chroma.of_magnitudes;
+  histogram.add(frames.tile, frames.count, take_roots);
+}
+
+template <class T>
+bool Families<T>::any_has(Trait trait) const {
+  return std::any_of(list_.begin(), list_.end(),
+                     [=](const Family& family) { return family.kind.has(trait); });
+}
+
+template <class T>
 Index Families<T>::bytes() const {
-  Index total = source_.bytes() +
+  Index total = source_.bytes() + (magnitudes_ ? magnitudes_->bytes() : 0) +
                 bytes_of(options_.spectrum.stft.window, options_.projection.matrix, options_.freq) +
                 (mel_ ? mel_->bytes() : 0) + (chroma_ ? chroma_->bytes() : 0) +
                 (tuned_chroma_ ? tuned_chroma_->reserved_bytes() : 0);
-  for (const Family& family : list_) total += family.stage ? family.stage->bytes() : 0;
+  for (const Family& family : list_)
+    total += family.stage ? family.stage->bytes() : family.clip->bytes();
   return total;
 }
 
 template <class T>
 Sink<T> Families<T>::make_sink(const Family& family) const {
-  return {kernels_, family.rows, family.stage && family.stage->shape.zero_is_missing};
+  return {kernels_, family.rows, family.kind.has(has_gaps)};
 }
 
 template <class T>

@@ -1,8 +1,8 @@
 // Any set of families over a whole clip. One pass of the STFT feeds them all. Chroma needs a
-// second, once the tuning is known, and takes it from tonnetz's harmonic step where it can.
+// second, once the tuning is known, and takes it from a clip family's own STFT where it can.
 #include "features/families.h"
+#include "features/feature_parts.h"
 #include "features/feature_stream.h"
-#include "features/tonnetz.h"
 #include "plan.h"
 
 namespace pv {
@@ -12,33 +12,39 @@ template <class T>
 class FeaturePlan final : public Plan {
  public:
   FeaturePlan(const KernelSet& set, const FeatureOptions& options)
-      : set_(set),
-        kernels_(kernels_for<T>(set)),
-        families_(set, options),
-        options_(families_.options()),
+      : families_(set, options),
         source_(families_.source()),
-        tonnetz_family_(families_.find("tonnetz")),
-        tuned_family_(is_set(options.tuning) ? nullptr : families_.find("chroma")) {
-    if (tonnetz_family_)
-      tonnetz_.emplace(set, options.spectrum.sr, options.tuning, options.tonnetz);
-    if (!tuned_family_ || !options.chroma.of_magnitudes) return;
-    chroma_follows_harmonic_ = tonnetz_ && tonnetz_->analyses_with(options.spectrum.stft);
-    if (!chroma_follows_harmonic_) magnitudes_.emplace(set, options.spectrum, SpectrumKind{false});
+        tuned_family_(families_.tuned_family()),
+        needs_denormals_(families_.any_has(scales_up)) {
+    for (const Family& family : families_.list()) {
+      has_stages_ |= family.stage != nullptr;
+      if (tuned_family_ && options.chroma.of_magnitudes && family.clip &&
+          family.clip->analyses_with(options.spectrum.stft))
+        lends_spectra_ = &family;
+    }
   }
 
   Index input_rows() const override { return source_.input_rows(); }
   Index rows() const override { return families_.rows(); }
-  Index columns(Index input_columns) const override { return source_.frames(input_columns); }
-  std::string warning() const override { return families_.warning(); }
-  Index bytes() const override {
-    return families_.bytes() + (magnitudes_ ? magnitudes_->bytes() : 0) +
-           (tonnetz_ ? tonnetz_->bytes() : 0);
+  Index columns(Index input_columns) const override {
+    for (const Family& family : families_.list())
+      require(!family.kind.has(statistics), "'", family.kind.name,
+              "' describes a whole clip and has no frames; leave it out");
+    return source_.frames(input_columns);
   }
+  std::string warning() const override { return families_.warning(); }
+  Index bytes() const override { return families_.bytes(); }
 
   std::unique_ptr<Stream> open_stream() const override {
     if constexpr (std::is_same_v<T, float>)
-      return open_feature_stream(kernels_, {shared_from_this(), &families_});
+      return open_feature_stream({shared_from_this(), &families_});
     refuse("streams work in float32");
+  }
+
+  std::unique_ptr<LongClip> open_long_clip(const Array& pooled) const override {
+    if constexpr (std::is_same_v<T, float>)
+      return open_feature_parts({shared_from_this(), &families_}, pooled);
+    refuse("long clips work in float32");
   }
 
  private:
@@ -50,7 +56,7 @@ class FeaturePlan final : public Plan {
     Workspace& workspace;
   };
 
-  bool needs_denormals() const override { return families_.needs_denormals(); }
+  bool needs_denormals() const override { return needs_denormals_; }
 
   void compute(const Array& in, const Array& out, Workspace& workspace) const override {
     run_passes({in, out, false, workspace});
@@ -71,34 +77,30 @@ class FeaturePlan final : public Plan {
   }
 
   StageRun<T> start(const Call& call, const Family& family, Index channel) const {
-    return {kernels_,
+    return {families_.kernels(),
             *family.stage,
-            options_,
-            columns(call.in.columns),
+            families_.options(),
+            source_.frames(call.in.columns),
             sink_for(call, family, channel),
             call.workspace};
   }
 
   void run_passes(const Call& call) const {
-    const bool only_tonnetz = tonnetz_ && families_.list().size() == 1;
-    const Tuning tuning = only_tonnetz ? Tuning{} : first_pass(call);
-    if (!tuned_family_ && !tonnetz_) return;
+    const Tuning tuning = has_stages_ ? first_pass(call) : Tuning{};
     std::unique_ptr<Filterbank<T>> spare;
     const Filterbank<T>* chroma_filters =
         tuned_family_ ? &families_.tuned_chroma(tuning, spare) : nullptr;
-    for (Index channel = 0; channel < call.in.channels; ++channel)
-      second_pass(call, channel, chroma_filters);
+    for (Index channel = 0; channel < call.in.channels; ++channel) {
+      for (const Family& family : families_.list())
+        if (family.clip && &family != lends_spectra_) run_clip(call, family, channel, nullptr);
+      if (tuned_family_) run_tuned(call, channel, chroma_filters);
+    }
   }
 
   Tuning first_pass(const Call& call) const {
     const Workspace::Scope scope(call.workspace);
     std::optional<TuningHistogram<T>> histogram;
-    if (tuned_family_) {
-      TuningOptions tuning;
-      tuning.bins_per_octave = options_.chroma.filters.n_chroma;
-      histogram.emplace(set_, options_.spectrum, tuning, source_.bins(), call.workspace);
-    }
-    const bool peaks_of_roots = source_.squared() && options_.chroma.of_magnitudes;
+    if (tuned_family_) histogram.emplace(families_.make_histogram(call.workspace));
     Block<T> block = families_.make_block(source_.power(), call.workspace);
     for (Index channel = 0; channel < call.in.channels; ++channel) {
       const Workspace::Scope channel_scope(call.workspace);
@@ -109,47 +111,46 @@ class FeaturePlan final : public Plan {
       source_.for_each_tile(call.in, channel, call.workspace, [&](const Frames<T>& frames) {
         block.load(frames);
         for (StageRun<T>& run : runs) run.push(block);
-        if (histogram) histogram->add(frames.tile, frames.count, peaks_of_roots);
+        if (histogram) families_.add_peaks(*histogram, frames);
       });
       for (StageRun<T>& run : runs) run.finish();
     }
     return histogram ? histogram->most_common() : Tuning{};
   }
 
-  void second_pass(const Call& call, Index channel, const Filterbank<T>* chroma_filters) const {
+  void run_clip(const Call& call, const Family& family, Index channel,
+                const typename ClipFamily<T>::Observer& observer) const {
     const Workspace::Scope scope(call.workspace);
-    const double power = options_.chroma.of_magnitudes ? 1 : source_.power();
-    Block<T> block = families_.make_block(power, call.workspace);
-    block.chroma_filters = chroma_filters;
-    std::optional<StageRun<T>> chroma;
-    if (tuned_family_) chroma.emplace(start(call, *tuned_family_, channel));
-    const auto add_chroma = [&](const Frames<T>& frames) {
-      block.load(frames);
-      chroma->push(block);
-    };
-    if (chroma && !chroma_follows_harmonic_)
-      (magnitudes_ ? *magnitudes_ : source_)
-          .for_each_tile(call.in, channel, call.workspace, add_chroma);
-    if (tonnetz_) {
-      Sink<T> rows = sink_for(call, *tonnetz_family_, channel);
-      typename Separation<T>::Observer observer;
-      if (chroma_follows_harmonic_)
-        observer = [&](T* tile, Index first, Index count) { add_chroma({first, count, tile}); };
-      tonnetz_->run(call.in.template channel<const T>(channel), call.in.columns,
-                    source_.framing().hop, call.out.columns, rows, call.workspace, observer);
-    }
-    if (chroma) chroma->finish();
+    Sink<T> sink = sink_for(call, family, channel);
+    const auto clip = Part<T>::whole(call.in.template channel<const T>(channel), call.in.columns);
+    family.clip->start()->push(clip, sink, call.workspace, observer);
+    sink.finish();
   }
 
-  const KernelSet& set_;
-  const Kernels<T>& kernels_;
+  void run_tuned(const Call& call, Index channel, const Filterbank<T>* chroma_filters) const {
+    const Workspace::Scope scope(call.workspace);
+    const SpectrumSource<T>& source = families_.tuned_source();
+    Block<T> block = families_.make_block(source.power(), call.workspace);
+    block.chroma_filters = chroma_filters;
+    StageRun<T> run = start(call, *tuned_family_, channel);
+    const auto push = [&](const Frames<T>& frames) {
+      block.load(frames);
+      run.push(block);
+    };
+    if (lends_spectra_) {
+      run_clip(call, *lends_spectra_, channel,
+               [&](T* tile, Index first, Index count) { push({first, count, tile}); });
+    } else {
+      source.for_each_tile(call.in, channel, call.workspace, push);
+    }
+    run.finish();
+  }
+
   Families<T> families_;
-  const FeatureOptions& options_;
   const SpectrumSource<T>& source_;
-  const Family *tonnetz_family_, *tuned_family_;
-  std::optional<Tonnetz<T>> tonnetz_;
-  std::optional<SpectrumSource<T>> magnitudes_;
-  bool chroma_follows_harmonic_ = false;
+  const Family* tuned_family_;
+  const Family* lends_spectra_ = nullptr;  // to the tuned family
+  bool needs_denormals_, has_stages_ = false;
 };
 
 }  // namespace

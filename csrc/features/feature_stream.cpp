@@ -21,8 +21,8 @@ void convert(const Chunk& chunk, Index begin, Index n, float* out) {
 
 class FeatureStream final : public Stream {
  public:
-  FeatureStream(const Kernels<float>& kernels, std::shared_ptr<const Families<float>> families)
-      : kernels_(kernels),
+  explicit FeatureStream(std::shared_ptr<const Families<float>> families)
+      : kernels_(families->kernels()),
         families_(std::move(families)),
         framing_(families_->source().framing()),
         analyser_(families_->source(), workspace_),
@@ -30,12 +30,12 @@ class FeatureStream final : public Stream {
     for (const auto& family : families_->list()) {
       Sink<float> sink = families_->make_sink(family);
       sink.keep_sums(false, workspace_);
-      runs_.emplace_back(kernels, *family.stage, families_->options(), 0, sink, workspace_);
+      runs_.emplace_back(kernels_, *family.stage, families_->options(), 0, sink, workspace_);
       overhang_ = std::max(overhang_, family.stage->shape.overhang);
     }
     // The next frame, and as much before it as mirroring at the signal's end can reach.
     history_ = 2 * (framing_.length + overhang_);
-    capacity_ = history_ + std::clamp(kernels.lanes * framing_.hop, kLeastRoom, kMostRoom);
+    capacity_ = history_ + std::clamp(kernels_.lanes * framing_.hop, kLeastRoom, kMostRoom);
     buffer_ = workspace_.take<float>(capacity_);
   }
 
@@ -96,7 +96,7 @@ class FeatureStream final : public Stream {
     return exclusive_.run([&]() -> StreamResult {
       received_ = buffer_start_ = next_frame_ = 0;
       flushed_ = false;
-      for (StageRun<float>& run : runs_) run.sink().clear_sums();
+      for (StageRun<float>& run : runs_) run.reset();
       return {StreamResult::ok, 0};
     });
   }
@@ -180,21 +180,17 @@ Index first_bad_sample(const Kernels<float>& kernels, const Chunk& chunk) {
   return kernels.all_within(samples, chunk.length, kMaxSample) ? chunk.length : search(samples);
 }
 
-std::unique_ptr<Stream> open_feature_stream(const Kernels<float>& kernels,
-                                            std::shared_ptr<const Families<float>> families) {
-  const FeatureOptions& options = families->options();
+std::unique_ptr<Stream> open_feature_stream(std::shared_ptr<const Families<float>> families) {
   for (const auto& family : families->list()) {
-    require(family.stage != nullptr, "'", family.name,
+    const char* name = family.kind.name;
+    require(family.kind.streams(), "'", name,
             "' cannot stream, since it needs the whole clip; compute it on the finished clip");
-    require(family.stage->shape.level_groups == 0 || is_set(options.floor.floor_db) ||
-                !is_set(options.floor.top_db),
-            "'", family.name,
+    require(!family.stage->floor_follows_clip(families->options().floor), "'", name,
             "' cannot stream with a floor that depends on the whole clip; give a fixed floor_db");
+    require(&family != families->tuned_family(), "'", name,
+            "' cannot stream with a tuning estimated from the whole clip; give a fixed tuning");
   }
-  require(
-      !families->find("chroma") || is_set(options.tuning),
-      "'chroma' cannot stream with a tuning estimated from the whole clip; give a fixed tuning");
-  return std::make_unique<FeatureStream>(kernels, std::move(families));
+  return std::make_unique<FeatureStream>(std::move(families));
 }
 
 }  // namespace pv

@@ -6,7 +6,6 @@
 
 namespace pv {
 
-std::unique_ptr<Stream> open_feature_stream(const Kernels<float>& kernels,
-                                            std::shared_ptr<const Families<float>> families);
+std::unique_ptr<Stream> open_feature_stream(std::shared_ptr<const Families<float>> families);
 
 }  // namespace pv

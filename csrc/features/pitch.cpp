@@ -78,8 +78,7 @@ template <class T>
 PitchStage<T>::PitchStage(const KernelSet& set, double sr, const PitchOptions& options,
                           Method method, const Setup& setup)
     : Stage<T>({1, divide_up(setup.layout.size, kernels_for<T>(set).lanes), 0, 0,
-                std::max({Index{0}, setup.framing.lead, setup.framing.trail}),
-                method == Method::voiced}),
+                std::max({Index{0}, setup.framing.lead, setup.framing.trail})}),
       kernels_(kernels_for<T>(set)),
       sr_(sr),
       voicing_threshold_(options.voicing_threshold),

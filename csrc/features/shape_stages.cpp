@@ -24,23 +24,20 @@ class ShapeStage final : public Stage<T> {
 }  // namespace
 
 template <class T>
-std::unique_ptr<const Stage<T>> make_shape_stage(const Kernels<T>& kernels, const std::string& name,
+std::unique_ptr<const Stage<T>> make_shape_stage(const Kernels<T>& kernels, ShapeMeasure measure,
                                                  const std::vector<double>& frequencies,
                                                  const ShapeOptions& options) {
   const Kernels<T>* k = &kernels;
   const Index bins = length_of(frequencies);
-  const auto stage = [&](auto measure) {
-    return std::make_unique<ShapeStage<T, decltype(measure)>>(frequencies, measure);
-  };
-  const auto bins_to_hz = [=](const T* hz, T* row) {
-    for (Index lane = 0; lane < k->lanes; ++lane) row[lane] = hz[static_cast<Index>(row[lane])];
+  const auto stage = [&](auto write_row) {
+    return std::make_unique<ShapeStage<T, decltype(write_row)>>(frequencies, write_row);
   };
 
-  if (name == "centroid")
+  if (measure == ShapeMeasure::centroid)
     return stage([=](Block<T>& block, const T* hz, T* out) {
       k->centroid(block.spectrum(1), hz, bins, out);
     });
-  if (name == "bandwidth") {
+  if (measure == ShapeMeasure::bandwidth) {
     require_positive("p", options.p);
     return stage([=](Block<T>& block, const T* hz, T* out) {
       const T* tile = block.spectrum(1);
@@ -49,15 +46,15 @@ std::unique_ptr<const Stage<T>> make_shape_stage(const Kernels<T>& kernels, cons
       k->bandwidth(tile, hz, bins, centroids, static_cast<T>(options.p), options.norm, out);
     });
   }
-  if (name == "rolloff") {
+  if (measure == ShapeMeasure::rolloff) {
     require(options.roll_percent > 0 && options.roll_percent < 1,
             "roll_percent=", options.roll_percent, " must lie between 0 and 1");
     return stage([=](Block<T>& block, const T* hz, T* out) {
       k->rolloff_bin(block.spectrum(1), bins, static_cast<T>(options.roll_percent), out);
-      bins_to_hz(hz, out);
+      for (Index lane = 0; lane < k->lanes; ++lane) out[lane] = hz[static_cast<Index>(out[lane])];
     });
   }
-  if (name == "flatness") {
+  if (measure == ShapeMeasure::flatness) {
     require_positive("amin", options.amin);
     require_positive("power", options.power);
     const T amin = std::max(static_cast<T>(options.amin), std::numeric_limits<T>::min());
@@ -65,25 +62,14 @@ std::unique_ptr<const Stage<T>> make_shape_stage(const Kernels<T>& kernels, cons
       k->flatness(block.spectrum(options.power, true), bins, amin, out);
     });
   }
-  if (name == "entropy")
-    return stage(
-        [=](Block<T>& block, const T*, T* out) { k->entropy(block.spectrum(2, true), bins, out); });
-  if (name == "dominant") {
-    return stage([=](Block<T>& block, const T* hz, T* out) {
-      // Without a window, the mean is all in the first bin.
-      k->largest_bin(block.tile(), options.remove_mean, bins, out);
-      bins_to_hz(hz, out);
-    });
-  }
-  return nullptr;
+  return stage(
+      [=](Block<T>& block, const T*, T* out) { k->entropy(block.spectrum(2, true), bins, out); });
 }
 
-template std::unique_ptr<const Stage<float>> make_shape_stage(const Kernels<float>&,
-                                                              const std::string&,
+template std::unique_ptr<const Stage<float>> make_shape_stage(const Kernels<float>&, ShapeMeasure,
                                                               const std::vector<double>&,
                                                               const ShapeOptions&);
-template std::unique_ptr<const Stage<double>> make_shape_stage(const Kernels<double>&,
-                                                               const std::string&,
+template std::unique_ptr<const Stage<double>> make_shape_stage(const Kernels<double>&, ShapeMeasure,
                                                                const std::vector<double>&,
                                                                const ShapeOptions&);
 

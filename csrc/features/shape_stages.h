@@ -7,9 +7,10 @@
 
 namespace pv {
 
-// centroid, bandwidth, rolloff, flatness, entropy or dominant; null for any other name.
+enum class ShapeMeasure { centroid, bandwidth, rolloff, flatness, entropy };
+
 template <class T>
-std::unique_ptr<const Stage<T>> make_shape_stage(const Kernels<T>& kernels, const std::string& name,
+std::unique_ptr<const Stage<T>> make_shape_stage(const Kernels<T>& kernels, ShapeMeasure measure,
                                                  const std::vector<double>& hz,
                                                  const ShapeOptions& options);
 

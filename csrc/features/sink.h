@@ -2,6 +2,7 @@
 #pragma once
 
 #include <numeric>
+#include <vector>
 
 #include "base/array.h"
 #include "base/workspace.h"
@@ -23,8 +24,9 @@ struct RowsOf {
 template <class T>
 class Sink {
  public:
-  Sink(const Kernels<T>& kernels, Index n_rows, bool zero_is_missing)
-      : kernels_(&kernels), n_rows_(n_rows), zero_is_missing_(zero_is_missing) {}
+  // With `has_gaps`, a value of 0 is left out of its row's sums.
+  Sink(const Kernels<T>& kernels, Index n_rows, bool has_gaps)
+      : kernels_(&kernels), n_rows_(n_rows), has_gaps_(has_gaps) {}
 
   // Frame `first_frame` goes into the first column.
   void keep_frames(const RowsOf<T>& frames, Index first_frame = 0) {
@@ -34,6 +36,7 @@ class Sink {
 
   void keep_sums(bool squares, Workspace& workspace) {
     sums_ = workspace.take_zeros<double>(n_rows_ * kernels_->lanes);
+    if (has_gaps_) n_missing_ = workspace.take_zeros<Index>(n_rows_);
     if (squares) squares_ = workspace.take_zeros<double>(n_rows_ * kernels_->lanes);
   }
 
@@ -53,7 +56,18 @@ class Sink {
       kernels_->store_tile(tile, n_rows_, n_frames, frames_.data + column, stride);
     if (!sums_) return;
     kernels_->sum_tile(tile, n_rows_, n_frames, sums_, squares_);
-    n_summed_ += n_frames - (zero_is_missing_ ? std::count(tile, tile + n_frames, T{}) : 0);
+    n_summed_ += n_frames;
+    for (Index row = 0; has_gaps_ && row < n_rows_; ++row, tile += kernels_->lanes)
+      n_missing_[row] += std::count(tile, tile + n_frames, T{});
+  }
+
+  // One value for each row, as the only frame.
+  void write_statistics(const std::vector<double>& values, Workspace& workspace) {
+    const Workspace::Scope scope(workspace);
+    T* tile = workspace.take_zeros<T>(n_rows_ * kernels_->lanes);
+    for (Index row = 0; row < n_rows_; ++row)
+      tile[row * kernels_->lanes] = static_cast<T>(values[row]);
+    write(tile, 0, 1);
   }
 
   // 0 if there is no frame to take it of.
@@ -61,6 +75,8 @@ class Sink {
 
   void clear_sums() {
     std::fill_n(sums_, n_rows_ * kernels_->lanes, 0.0);
+    if (squares_) std::fill_n(squares_, n_rows_ * kernels_->lanes, 0.0);
+    if (has_gaps_) std::fill_n(n_missing_, n_rows_, 0);
     n_summed_ = 0;
   }
 
@@ -77,15 +93,17 @@ class Sink {
  private:
   double average(const double* sums, Index row) const {
     const double* lanes = sums + row * kernels_->lanes;
-    return std::accumulate(lanes, lanes + kernels_->lanes, 0.0) / std::max<Index>(n_summed_, 1);
+    const Index n_values = n_summed_ - (has_gaps_ ? n_missing_[row] : 0);
+    return std::accumulate(lanes, lanes + kernels_->lanes, 0.0) / std::max<Index>(n_values, 1);
   }
 
   const Kernels<T>* kernels_;
   Index n_rows_;
-  bool zero_is_missing_;
+  bool has_gaps_;
   RowsOf<T> frames_, pooled_;
   Index first_frame_ = 0, n_summed_ = 0;
   double *sums_ = nullptr, *squares_ = nullptr;
+  Index* n_missing_ = nullptr;
 };
 
 }  // namespace pv

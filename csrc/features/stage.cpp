@@ -12,7 +12,7 @@ StageRun<T>::StageRun(const Kernels<T>& kernels, const Stage<T>& stage,
       stage_(stage),
       floor_(options.floor),
       scale_(options.log_scale),
-      deferred_(stage.shape.level_groups > 0 && !is_set(floor_.floor_db) && is_set(floor_.top_db)),
+      deferred_(n_frames > 0 && stage.floor_follows_clip(floor_)),
       n_frames_(n_frames),
       group_size_(stage.shape.level_rows * kernels.lanes),
       sink_(sink),
@@ -29,15 +29,33 @@ T* StageRun<T>::levels_of(Index first_frame) const {
 }
 
 template <class T>
-void StageRun<T>::push(Block<T>& block) {
-  const Index first_frame = block.frames().first, n_frames = block.frames().count;
+void StageRun<T>::reset() {
+  std::fill_n(scratch_, stage_.shape.scratch_rows * kernels_.lanes, T{});
+  std::fill(std::begin(loudest_), std::end(loudest_), static_cast<T>(-kInf));
+  sink_.clear_sums();
+}
+
+template <class T>
+void StageRun<T>::measure_levels(Block<T>& block) {
   const T* values = stage_.measure(block, scratch_);
-  if (stage_.shape.level_groups == 0) return sink_.write(values, first_frame, n_frames);
   for (Index group = 0; group < stage_.shape.level_groups; ++group) {
     const T loudest = to_levels(kernels_, values + group * group_size_, group_size_, scale_,
-                                levels_of(first_frame) + group * group_size_);
+                                levels_of(block.frames().first) + group * group_size_);
     loudest_[group] = std::max(loudest_[group], loudest);
   }
+}
+
+template <class T>
+void StageRun<T>::survey(Block<T>& block) {
+  if (stage_.floor_follows_clip(floor_)) measure_levels(block);
+}
+
+template <class T>
+void StageRun<T>::push(Block<T>& block) {
+  const Index first_frame = block.frames().first, n_frames = block.frames().count;
+  if (stage_.shape.level_groups == 0)
+    return sink_.write(stage_.measure(block, scratch_), first_frame, n_frames);
+  measure_levels(block);
   if (!deferred_) write_levels(first_frame, n_frames);
 }
 

@@ -2,28 +2,34 @@
 #pragma once
 
 #include "features/chroma_cqt.h"
+#include "features/clip_family.h"
 #include "features/filter_stages.h"
 #include "transforms/separation.h"
 
 namespace pv {
 
 template <class T>
-class Tonnetz {
+class Tonnetz final : public ClipFamily<T> {
  public:
   static constexpr Index kRows = 6;
 
-  Tonnetz(const KernelSet& set, double sr, double tuning, const TonnetzOptions& options);
+  // It keeps its own hop. Unless pooled, each of the plan's frames gets the nearest of its own.
+  Tonnetz(const KernelSet& set, double sr, const Framing& plan, double tuning,
+          const TonnetzOptions& options);
 
-  Index bytes() const;
-  // Whether the harmonic step's observer sees the spectra of this STFT.
-  bool analyses_with(const StftOptions& stft) const;
-
-  // Unless pooled, the sink gets the nearest frame for each of n_frames frames `hop` apart.
-  void run(const T* samples, Index n, Index hop, Index n_frames, Sink<T>& sink,
-           Workspace& workspace, const typename Separation<T>::Observer& observer) const;
+  std::unique_ptr<typename ClipFamily<T>::Run> start() const override;
+  Index bytes() const override;
+  bool analyses_with(const StftOptions& stft) const override;
 
  private:
+  class Run;
+  using Observer = typename ClipFamily<T>::Observer;
+
+  Part<T> tonal_part(Part<T> part, Workspace& workspace, const Observer& observer) const;
+  void write(const Part<T>& part, const T* chroma, Sink<T>& sink, Workspace& workspace) const;
+
   const Kernels<T>& kernels_;
+  Framing plan_;
   Index hop_;
   std::optional<Separation<T>> harmonic_;
   ChromaCqt<T> chroma_;

@@ -49,8 +49,14 @@ const CqtTable<T>& Cqt<T>::table_for(const Array& signal, std::unique_ptr<CqtTab
     require_valid_signal(kernels_, signal);
     return nominal_;
   }
-  return tuned_.get(estimator_->estimate(signal, workspace), spare, [&](double tuning) {
-    return CqtTable<T>(set_, sr_, options_, tuning, &nominal_);
+  return table_at(estimator_->estimate(signal, workspace), spare);
+}
+
+template <class T>
+const CqtTable<T>& Cqt<T>::table_at(Tuning tuning, std::unique_ptr<CqtTable<T>>& spare) const {
+  if (!estimator_) return nominal_;
+  return tuned_.get(tuning, spare, [&](double value) {
+    return CqtTable<T>(set_, sr_, options_, value, &nominal_);
   });
 }
 

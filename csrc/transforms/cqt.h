@@ -30,6 +30,9 @@ class Cqt {
   // The filters at the fixed tuning, or at that of all the signal's channels together.
   const CqtTable<T>& table_for(const Array& signal, std::unique_ptr<CqtTable<T>>& spare,
                                Workspace& workspace) const;
+  // The same for a clip in parts, whose tuning the estimator has counted. It is null if fixed.
+  const CqtTable<T>& table_at(Tuning tuning, std::unique_ptr<CqtTable<T>>& spare) const;
+  const TuningEstimator<T>* estimator() const { return estimator_ ? &*estimator_ : nullptr; }
 
   void run(const CqtTable<T>& table, const T* samples, Index n, Workspace& workspace,
            const Consumer& consume) const;

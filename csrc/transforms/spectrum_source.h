@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "transforms/conditioner.h"
+#include "transforms/part.h"
 #include "transforms/stft.h"
 
 namespace pv {
@@ -100,6 +101,22 @@ class SpectrumSource {
     else from_matrix(in, channel, workspace, consume);
   }
 
+  // The same through a part's own frames, whose samples must have been checked.
+  template <class Consume>
+  void for_each_tile(const Part<T>& part, Workspace& workspace, Consume&& consume) const {
+    const Workspace::Scope scope(workspace);
+    const FrameRange own = part.own_frames(*framing_);
+    Analyser analyser(*this, workspace);
+    for (Index first = own.first; first < own.end; first += kernels_.lanes) {
+      Frames<T> frames{first,          std::min(kernels_.lanes, own.end - first),
+                       nullptr,        part.samples,
+                       part.n_samples, framing_->start(first) - part.offset};
+      analyser.analyse(frames);
+      consume(frames);
+      workspace.progress(frames.count * framing_->length);
+    }
+  }
+
  private:
   T* take_tile(Workspace& workspace) const {
     return workspace.take<T>((bins_ + 1) * kernels_.lanes);
@@ -107,17 +124,11 @@ class SpectrumSource {
 
   template <class Consume>
   void from_signal(const T* samples, Index n, Workspace& workspace, Consume& consume) const {
-    const Index lanes = kernels_.lanes, n_frames = framing_->count(n);
-    if (n_frames == 0) return require_valid_samples(kernels_, samples, 0, n);
-    Analyser analyser(*this, workspace);
-    for (Index first = 0; first < n_frames; first += lanes) {
-      Frames<T> frames{
-          first, std::min(lanes, n_frames - first), nullptr, samples, n, framing_->start(first)};
-      analyser.analyse(frames);
-      require_valid_frames(kernels_, *framing_, samples, n, first, frames.count);
+    if (framing_->count(n) == 0) return require_valid_samples(kernels_, samples, 0, n);
+    for_each_tile(Part<T>::whole(samples, n), workspace, [&](const Frames<T>& frames) {
+      require_valid_frames(kernels_, *framing_, samples, n, frames.first, frames.count);
       consume(frames);
-      workspace.progress(frames.count * framing_->length);
-    }
+    });
   }
 
   template <class Consume>

@@ -13,17 +13,48 @@ Index histogram_steps(const TuningOptions& options) {
   return std::lrint(std::ceil(1 / options.resolution));
 }
 
-// Sorts non-negative values coarsely: the exponent and the top of the mantissa.
-constexpr Index kBuckets = 1 << 11;
+// Sorts non-negative values coarsely: by the exponent and the top bits of the mantissa.
+template <int mantissa_bits>
+Index rank_of(float height) {
+  std::uint32_t bits;
+  std::memcpy(&bits, &height, sizeof bits);
+  return (bits & 0x7fffffff) >> (23 - mantissa_bits);
+}
+
+constexpr Index kExponents = 256, kBuckets = kExponents << 3;
 template <class T>
 Index bucket_of(T height) {
-  const float narrow = static_cast<float>(height);
-  std::uint32_t bits;
-  std::memcpy(&bits, &narrow, sizeof bits);
-  return bits >> 20 & (kBuckets - 1);
+  return rank_of<3>(static_cast<float>(height));
 }
 
 }  // namespace
+
+void TuningCounts::add(float height, Index step) {
+  constexpr int kBits = 10;
+  constexpr Index kHeights = 1 << kBits;
+  const Index rank = rank_of<kBits>(height);
+  octaves_.resize(kExponents);
+  std::vector<std::uint32_t>& octave = octaves_[rank / kHeights];
+  octave.resize(kHeights * Tuning::kSteps);
+  ++octave[rank % kHeights * Tuning::kSteps + step];
+  ++n_peaks_;
+}
+
+// From the highest peaks down, until half of them are counted.
+Tuning TuningCounts::most_common() const {
+  if (n_peaks_ == 0) return {-1};
+  Index counts[Tuning::kSteps] = {}, wanted = n_peaks_ - n_peaks_ / 2;
+  for (auto octave = octaves_.rbegin(); wanted > 0; ++octave) {
+    for (Index end = length_of(*octave); end > 0 && wanted > 0; end -= Tuning::kSteps) {
+      const std::uint32_t* of_height = octave->data() + end - Tuning::kSteps;
+      for (Index step = 0; step < Tuning::kSteps; ++step) {
+        counts[step] += of_height[step];
+        wanted -= of_height[step];
+      }
+    }
+  }
+  return {std::max_element(counts, std::end(counts)) - counts};
+}
 
 template <class T>
 TuningHistogram<T>::TuningHistogram(const KernelSet& set, const SpectrumOptions& spectrum,
@@ -87,6 +118,13 @@ Tuning TuningHistogram<T>::most_common() {
 }
 
 template <class T>
+void TuningHistogram<T>::add_to(TuningCounts& counts) const {
+  for (const Chunk chunk : chunks_)
+    for (Index i = 0; i < chunk.size; ++i)
+      counts.add(static_cast<float>(chunk.heights[i]), chunk.steps[i]);
+}
+
+template <class T>
 TuningEstimator<T>::TuningEstimator(const KernelSet& set, const SpectrumOptions& spectrum,
                                     const TuningOptions& options)
     : set_(set), spectrum_(spectrum), options_(options), source_(set, spectrum, SpectrumKind{}) {
@@ -104,6 +142,17 @@ Tuning TuningEstimator<T>::estimate(const Array& in, Workspace& workspace) const
     });
   }
   return histogram.most_common();
+}
+
+template <class T>
+void TuningEstimator<T>::count(const Part<T>& part, TuningCounts& counts,
+                               Workspace& workspace) const {
+  const Workspace::Scope scope(workspace);
+  TuningHistogram<T> histogram(set_, spectrum_, options_, source_.bins(), workspace);
+  source_.for_each_tile(part, workspace, [&](const Frames<T>& frames) {
+    histogram.add(frames.tile, frames.count, source_.squared());
+  });
+  histogram.add_to(counts);
 }
 
 template class TuningHistogram<float>;

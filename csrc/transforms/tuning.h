@@ -6,6 +6,19 @@
 
 namespace pv {
 
+// The peaks of a clip of any length in bounded memory, at the default resolution. Their heights
+// are kept to 1 part in 1024, which is as closely as the median is then known.
+class TuningCounts {
+ public:
+  void add(float height, Index step);
+  Tuning most_common() const;
+
+ private:
+  // For each binary exponent that has occurred, a count for each height and step.
+  std::vector<std::vector<std::uint32_t>> octaves_;
+  Index n_peaks_ = 0;
+};
+
 // Gathers the peaks of tiles: in the workspace at first, and in its own memory on a long clip.
 template <class T>
 class TuningHistogram {
@@ -15,6 +28,7 @@ class TuningHistogram {
 
   void add(T* tile, Index n_frames, bool squared);
   Tuning most_common();
+  void add_to(TuningCounts& counts) const;
 
  private:
   struct Chunk {
@@ -44,6 +58,7 @@ class TuningEstimator {
   Index bytes() const { return source_.bytes(); }
   // Over all channels together.
   Tuning estimate(const Array& in, Workspace& workspace) const;
+  void count(const Part<T>& part, TuningCounts& counts, Workspace& workspace) const;
 
  private:
   const KernelSet& set_;

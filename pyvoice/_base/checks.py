@@ -1,6 +1,7 @@
 """Users' arguments to plain numbers and flags, or an error that shows the value."""
 
 import math
+from collections.abc import Iterable
 from numbers import Real
 from typing import Any
 
@@ -54,3 +55,15 @@ def flag(name: str, value: Any) -> bool:
     if not isinstance(value, int | np.bool_ | np.integer):
         raise ParameterError(f"{name}={value!r} must be True or False")
     return bool(value)
+
+
+def chosen_names(given: Any, kind: str, choices: tuple[str, ...]) -> tuple[str, ...]:
+    """One name or several, each of the choices at most once."""
+    names = (given,) if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given)
+    for name in names or (None,):
+        if name not in choices:
+            found = f"there is no {kind} {name!r}" if names else f"at least one {kind} is needed"
+            raise ParameterError(f"{found}; choose from {', '.join(choices)}")
+        if names.count(name) > 1:
+            raise ParameterError(f"the {kind} {name!r} is named twice; name it once")
+    return names

@@ -50,7 +50,7 @@ cdef extern from "options.h" namespace "pv":
         bool linear
     struct ShapeOptions:
         double p, roll_percent, amin, power
-        bool norm, given_centroid, remove_mean
+        bool norm, given_centroid
     struct CrossingOptions:
         double threshold
         bool pad, zero_pos
@@ -79,6 +79,9 @@ cdef extern from "options.h" namespace "pv":
     struct TonnetzOptions:
         Index hop_length
         bool harmonic
+    struct DominantOptions:
+        double fmin, fmax, mains_low, mains_high
+        bool remove_mean
     struct SpectrumOptions:
         double sr
         StftOptions stft
@@ -109,6 +112,28 @@ cdef extern from "options.h" namespace "pv":
 cdef extern from "features/front_ends.h" namespace "pv":
     FeatureOptions kaldi_features(KaldiOptions) except +raise_error
     FeatureOptions whisper_features(Index) except +raise_error
+
+cdef extern from "features/catalogue.h" namespace "pv":
+    struct FamilySummary:
+        string name
+        bool streams, has_gaps, is_statistics
+        vector[string] row_names
+    vector[FamilySummary] listed_families() except +raise_error
+    vector[Index] count_rows(FeatureOptions) except +raise_error
+
+cdef extern from "features/dominant.h" namespace "pv":
+    vector[double] dominant_statistics(vector[double]) except +raise_error
+
+cdef extern from "long_clip.h" namespace "pv" nogil:
+    struct FloatPart "pv::Part<float>":
+        const float* samples
+        Index n_samples, offset, begin, end
+    cppclass LongClip:
+        Index context()
+        Index alignment()
+        bool needs_survey()
+        void survey(FloatPart, Workspace&) except +raise_error
+        void push(FloatPart, Workspace&) except +raise_error
 
 cdef extern from "stream.h" namespace "pv" nogil:
     enum class SampleType:
@@ -165,6 +190,7 @@ cdef extern from "plan.h" namespace "pv" nogil:
         void run(Array, Array, Workspace&) except +raise_error
         void run_pooled(Array, Array, Workspace&) except +raise_error
         unique_ptr[Stream] open_stream() except +raise_error
+        unique_ptr[LongClip] open_long_clip(Array) except +raise_error
     ctypedef shared_ptr[const Plan] PlanPtr
     PlanPtr make_stft(Target, StftOptions) except +raise_error
     PlanPtr make_istft(Target, StftOptions) except +raise_error
@@ -175,6 +201,7 @@ cdef extern from "plan.h" namespace "pv" nogil:
     PlanPtr make_cqt(Target, double, CqtOptions) except +raise_error
     PlanPtr make_chroma_cqt(Target, double, ChromaCqtOptions) except +raise_error
     PlanPtr make_features(Target, FeatureOptions) except +raise_error
+    PlanPtr make_dominant(Target, double, DominantOptions) except +raise_error
     PlanPtr make_tuning(Target, SpectrumOptions, TuningOptions) except +raise_error
 
 cdef extern from "elementwise.h" namespace "pv" nogil:

@@ -37,6 +37,7 @@ cpp.main_thread = threading.main_thread().ident
 cdef cpp.FeatureOptions FEATURES
 cdef cpp.TuningOptions TUNING
 cdef cpp.SeparationOptions SEPARATION
+cdef cpp.DominantOptions DOMINANT
 cdef cpp.KaldiOptions KALDI
 cdef cpp.CqtOptions CQT
 cdef cpp.ChromaCqtOptions CHROMA_CQT
@@ -87,6 +88,7 @@ cdef Buffer hold(array, int flags=0):
 
 
 include "plans.pxi"
+include "families.pxi"
 include "stream.pxi"
 include "voice.pxi"
 include "elementwise.pxi"

@@ -120,18 +120,6 @@ def chroma_cqt_plan(float64, sr, options):
     return wrap(cpp.make_chroma_cqt(target(float64), sr, merged(CHROMA_CQT, options)), float64)
 
 
-def feature_plan(float64, options):
-    cdef vector[double] freq, matrix
-    move_array(options, "freq", freq)
-    move_array(options.get("projection", {}), "matrix", matrix)
-    cdef cpp.SpectrumOptions spectrum = spectrum_from(options.pop("spectrum"))
-    cdef cpp.FeatureOptions features = merged(FEATURES, options)
-    features.spectrum = spectrum
-    features.freq.swap(freq)
-    features.projection.matrix.swap(matrix)
-    return wrap(cpp.make_features(target(float64), features), float64)
-
-
 def tuning_plan(float64, spectrum, options):
     cdef cpp.SpectrumOptions source = spectrum_from(spectrum)
     plan = wrap(cpp.make_tuning(target(float64), source, merged(TUNING, options)), float64)

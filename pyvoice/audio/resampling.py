@@ -1,6 +1,9 @@
 """Changing the sample rate, through soxr."""
 
 import math
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -48,6 +51,19 @@ class StreamResampler:
     def __call__(self, chunk: Array, last: bool) -> Array:
         resampled: Array = self._stream.resample_chunk(chunk, last) if self._stream else chunk
         return resampled
+
+
+def resampled_blocks(blocks: Iterable[tuple[Array, float]], sr: float) -> Iterator[Array]:
+    """Successive float32 pieces of one channel, each with its rate, as pieces at `sr`."""
+    for rate, run in groupby(blocks, itemgetter(1)):
+        resampler = StreamResampler(rate, sr)
+        n_taken = n_given = 0
+        for samples, _ in run:
+            piece = resampler(samples, False)
+            n_taken, n_given = n_taken + len(samples), n_given + len(piece)
+            yield piece
+        rest = resampler(np.empty(0, np.float32), True)
+        yield np.pad(rest, (0, max(0, math.ceil(n_taken * (sr / rate)) - n_given - len(rest))))
 
 
 def _resampled(

@@ -7,19 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import pyvoice
+from pyvoice.cli.recipe import extractor_from, recipe_options
 
 if TYPE_CHECKING:
     from pyvoice.corpus import Summary
 
 _MOST_LABELS_SHOWN = 12
-
-
-def _settings(options: dict[str, Any]) -> dict[str, Any]:
-    settings = {name: value for name, value in options.items() if value is not None}
-    for option in {"features", "pooling"} & set(settings):
-        text = settings[option].lower()
-        settings[option] = int(text) if text.isdecimal() else text.replace(",", " ").split()
-    return settings
 
 
 def _report(summary: "Summary", n_clips: int, output: Path) -> Iterator[str]:
@@ -43,20 +36,8 @@ def _report(summary: "Summary", n_clips: int, output: Path) -> Iterator[str]:
     type=click.Path(path_type=Path),
     help="A .csv, .npz or .parquet file.",
 )
-@click.option(
-    "--features", help="Families, such as mfcc,pitch, or a stack's number.  [default: 12]"
-)
-@click.option("--pooling", help="mean, std or mean,std.  [default: mean]")
-@click.option("--sr", type=int, help="The working sample rate.  [default: 22050]")
+@recipe_options()
 @click.option("--max-source-sr", type=int, help="First pass wider audio through this rate.")
-@click.option("--n-mfcc", type=int, help="[default: 40]")
-@click.option("--n-mels", type=int, help="[default: 128]")
-@click.option("--n-chroma", type=int, help="[default: 12]")
-@click.option("--n-bands", type=int, help="Octave bands of contrast.  [default: 6]")
-@click.option("--n-fft", type=int, help="[default: the front end's]")
-@click.option("--hop-length", type=int, help="[default: the front end's]")
-@click.option("--harmonic/--no-harmonic", default=True, help="Take tonnetz from the harmonic part.")
-@click.option("--front-end", type=click.Choice(["librosa", "classic"]), default="librosa")
 @click.option("-j", "--jobs", type=int, default=-1, help="Processes; -1 for one per core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("--rows-per-file", type=int, help="Write a folder of Parquet files.")
@@ -93,7 +74,7 @@ def extract(
 
     if per_submission:
         options["features"] = options["features"] or "dominant"
-    extractor = pyvoice.Extractor(**_settings(options))
+    extractor = extractor_from(options)
     corpus = pyvoice.corpus.open(*sources)
     if trusted:
         corpus = pyvoice.corpus.filtered(corpus)

@@ -1,146 +1,239 @@
-"""An extractor's settings, and what they mean for the core."""
+"""The options of feature extraction, each declared once, and what they mean for the core.
 
-import re
+`Extractor`, `Stream`, `FeatureTransformer` and the commands all take theirs from `Recipe`.
+"""
+
 from collections.abc import Iterable, Mapping
-from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from pyvoice._base.checks import positive_real
+import numpy as np
+
+from pyvoice._base.checks import chosen_names, integer, positive_real
 from pyvoice._native import native
 from pyvoice._native.options import Options
-from pyvoice._plans.windows import window_values
+from pyvoice._plans.windows import Window, window_values
 from pyvoice.errors import ParameterError
-from pyvoice.feature.dominant import DOMINANT_STATISTICS
+from pyvoice.extraction.families import (
+    DEFAULT_FAMILIES,
+    FAMILIES,
+    POOLINGS,
+    STACKS,
+    family_names,
+    family_of,
+)
 
-DEFAULT_FAMILIES = ("mfcc", "chroma", "mel", "contrast", "tonnetz")
-_ONE_VALUE = ("pitch", "rms", "zcr", "centroid", "bandwidth", "rolloff", "flatness", "entropy")
-# Those whose frames need nothing but the samples around them.
-FRAME_FAMILIES = ("power", "mel", "log_mel", "mfcc", "chroma", "contrast", *_ONE_VALUE)
-FAMILIES = (*FRAME_FAMILIES, "tonnetz", "dominant")
-POOLINGS = ("mean", "std")
-# Yücesoy (2024), table 4.
-STACKS = {
-    1: ("mfcc", "chroma"),
-    2: ("mfcc", "mel"),
-    3: ("mfcc", "contrast"),
-    4: ("mfcc", "tonnetz"),
-    5: ("mfcc", "mel", "contrast"),
-    6: ("mfcc", "chroma", "mel"),
-    7: ("mfcc", "mel", "tonnetz"),
-    8: ("chroma", "mel", "contrast"),
-    9: ("mfcc", "chroma", "mel", "contrast"),
-    10: ("mfcc", "chroma", "mel", "tonnetz"),
-    11: ("chroma", "mel", "contrast", "tonnetz"),
-    12: DEFAULT_FAMILIES,
-}
-FRONT_ENDS = ("librosa", "classic")
-_VALUE_NAME = re.compile(rf"({'|'.join(FAMILIES)})_\d+(?:_std)?|(dominant)_\w+")
+__all__ = ["DEFAULT_FAMILIES", "FAMILIES", "STACKS", "chosen_names", "family_names", "family_of"]
+
+
+class About(NamedTuple):
+    """What an option is for. `core` is its place in FeatureOptions, if it goes there as it is."""
+
+    help: str
+    core: str = ""
+    streams: bool = True
+
+
+FrontEnd = Literal["librosa", "classic"]
+Spectrum = Literal["magnitudes", "powers"]
 
 
 class Recipe(NamedTuple):
-    sr: float
-    features: tuple[str, ...]
-    n_mfcc: int
-    n_mels: int
-    n_chroma: int
-    n_bands: int
-    n_fft: int | None
-    hop_length: int | None
-    harmonic: bool
-    front_end: str
-    tuning: float | None
-    floor_db: float | None
-    pooling: tuple[str, ...]
+    """The defaults are the extractor's. `recipe_from` makes one from a user's arguments."""
+
+    sr: Annotated[float, About("The sample rate that the features are computed at.")] = 22050
+    features: Annotated[
+        tuple[str, ...],
+        About(f"In the order wanted, any of {', '.join(FAMILIES)}; or a stack's number, 1 to 12."),
+    ] = DEFAULT_FAMILIES
+    pooling: Annotated[
+        tuple[str, ...],
+        About(f"How values are summed up over time: any of {', '.join(POOLINGS)}.", streams=False),
+    ] = ("mean",)
+    front_end: Annotated[
+        FrontEnd,
+        About(
+            "librosa is a Hann window of 2048 samples every 512. classic is pre-emphasis, a "
+            "symmetric Hamming window of 25 ms every 10 ms, and HTK's mel scale."
+        ),
+    ] = "librosa"
+    n_fft: Annotated[int | None, About("The samples in a frame; else the front end's.")] = None
+    hop_length: Annotated[
+        int | None, About("The samples from one frame to the next; else the front end's.")
+    ] = None
+    win_length: Annotated[
+        int | None, About("The samples under the window; else the front end's, or n_fft.")
+    ] = None
+    window: Annotated[Window | None, About("A window, as for stft; else the front end's.")] = None
+    center: Annotated[
+        bool, About("Whether frame t is centred on sample t * hop_length.", "spectrum.stft.center")
+    ] = True
+    pad_mode: Annotated[
+        str,
+        About("Past the ends: constant, reflect, symmetric or edge.", "spectrum.stft.pad_mode"),
+    ] = "constant"
+    n_mfcc: Annotated[int, About("The number of MFCCs, at most n_mels.", "dct.n_mfcc")] = 40
+    n_mels: Annotated[int, About("The number of mel bands.", "mel.n_mels")] = 128
+    fmin: Annotated[float, About("Where the mel bands start, in Hz.", "mel.fmin")] = 0.0
+    fmax: Annotated[
+        float | None, About("Where the mel bands end, in Hz; else at half the rate.", "mel.fmax")
+    ] = None
+    htk: Annotated[
+        bool | None, About("Whether the mel scale is HTK's; else it is the front end's.")
+    ] = None
+    n_chroma: Annotated[int, About("The number of pitch classes.", "chroma.filters.n_chroma")] = 12
+    chroma_from: Annotated[
+        Spectrum,
+        About("magnitudes is chroma_stft(S=abs(stft(y))), and powers is chroma_stft(y=y)."),
+    ] = "magnitudes"
+    n_bands: Annotated[
+        int, About("The octave bands of contrast, which has one value more.", "contrast.n_bands")
+    ] = 6
+    harmonic: Annotated[
+        bool,
+        About(
+            "Whether tonnetz is taken from the harmonic part.", "tonnetz.harmonic", streams=False
+        ),
+    ] = True
+    pitch_fmin: Annotated[float, About("The lowest pitch sought, in Hz.", "pitch.fmin")] = 65.0
+    pitch_fmax: Annotated[float, About("The highest pitch sought, in Hz.", "pitch.fmax")] = 500.0
+    tuning: Annotated[
+        float | None,
+        About(
+            "For chroma and tonnetz, in fractions of their bins; else each clip's own.", "tuning"
+        ),
+    ] = None
+    floor_db: Annotated[
+        float | None,
+        About("The lowest level, in dB; else 80 below each clip's loudest.", "floor.floor_db"),
+    ] = None
+    keep: Annotated[
+        tuple[str, ...] | None,
+        About("The names of the only values wanted, in order.", streams=False),
+    ] = None
 
 
-def chosen_names(given: Any, kind: str, choices: tuple[str, ...]) -> tuple[str, ...]:
-    """One name or several, each of the choices at most once."""
-    names = (given,) if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given)
-    for name in names or (None,):
-        if name not in choices:
-            found = f"there is no {kind} {name!r}" if names else f"at least one {kind} is needed"
-            raise ParameterError(f"{found}; choose from {', '.join(choices)}")
-        if names.count(name) > 1:
-            raise ParameterError(f"the {kind} {name!r} is named twice; name it once")
-    return names
+class Option(NamedTuple):
+    type: Any
+    about: About
 
 
-def family_names(features: Any) -> tuple[str, ...]:
-    if not isinstance(features, Integral) or isinstance(features, bool):
-        return chosen_names(features, "feature family", FAMILIES)
-    if features not in STACKS:
-        raise ParameterError(f"there is no stack {features}; use 1 to {len(STACKS)}")
-    return STACKS[int(features)]
+OPTIONS = {name: Option(*get_args(hint)) for name, hint in Recipe.__annotations__.items()}
+_CORE_PLACES = {name: about.core.split(".") for name, (_, about) in OPTIONS.items() if about.core}
 
 
-def family_of(name: str) -> str | None:
-    """None unless an extractor could have given the name."""
-    match = _VALUE_NAME.fullmatch(name)
-    return match and (match[1] or match[2])
+def refuse_unknown(options: Mapping[str, Any]) -> None:
+    if unknown := options.keys() - OPTIONS.keys():
+        raise TypeError(f"there is no option {min(unknown)!r}; choose from {', '.join(OPTIONS)}")
 
 
-def value_names(families: Iterable[str], settings: Mapping[str, Any]) -> list[str]:
-    labels: dict[str, Iterable[object]] = {
-        "power": range(int(settings["n_fft"]) // 2 + 1),
-        "mel": range(int(settings["n_mels"])),
-        "log_mel": range(int(settings["n_mels"])),
-        "mfcc": range(int(settings["n_mfcc"])),
-        "chroma": range(int(settings["n_chroma"])),
-        "contrast": range(int(settings["n_bands"]) + 1),
-        "tonnetz": range(6),
-        "dominant": DOMINANT_STATISTICS,
+def recipe_from(options: Mapping[str, Any]) -> Recipe:
+    """Hashable and fit for JSON, with only the families that some kept value belongs to."""
+    refuse_unknown(options)
+    plain = dict(options)
+    if "features" in plain:
+        plain["features"] = family_names(plain["features"])
+    if "pooling" in plain:
+        plain["pooling"] = chosen_names(plain["pooling"], "pooling", POOLINGS)
+    recipe = Recipe(**plain)
+    positive_real("sr", recipe.sr)
+    if recipe.window is not None:
+        recipe = recipe._replace(window=_plain_window(recipe))
+    return recipe if recipe.keep is None else _narrowed(recipe)
+
+
+def _plain_window(recipe: Recipe) -> Window:
+    """An array or a function is replaced by its values."""
+    window = tuple(recipe.window) if isinstance(recipe.window, list) else recipe.window
+    if isinstance(window, str | int | float | tuple):
+        return window
+    return tuple(stft_options(recipe)["window"].tolist())
+
+
+def _narrowed(recipe: Recipe) -> Recipe:
+    values = pooled_values(recipe)
+    keep = chosen_names(recipe.keep, "value", tuple(values))
+    needed = {values[name].family for name in keep}
+    return recipe._replace(keep=keep, features=tuple(f for f in recipe.features if f in needed))
+
+
+def _choice(recipe: Recipe, name: str) -> Any:
+    value, choices = getattr(recipe, name), get_args(OPTIONS[name].type)
+    if value not in choices:
+        raise ParameterError(f"{name}={value!r} is unknown; use one of {choices}")
+    return value
+
+
+def _first_given(*values: Any) -> Any:
+    return next(value for value in values if value is not None)
+
+
+def stft_options(recipe: Recipe) -> Options:
+    """The front end's framing, with whatever the recipe sets in its place."""
+    if _choice(recipe, "front_end") == "classic":
+        length = integer("win_length", _first_given(recipe.win_length, int(recipe.sr * 25 / 1000)))
+        n_fft = _first_given(recipe.n_fft, 1 << (length - 1).bit_length())
+        own_window = window_values("hamming", length, periodic=False)
+        options = {"hop_length": int(recipe.sr / 100), "preemphasis": 0.97, "window": own_window}
+    else:
+        n_fft = integer("n_fft", _first_given(recipe.n_fft, 2048), least=2)
+        length = _first_given(recipe.win_length, n_fft)
+        # Without a window, the core takes a Hann window of n_fft samples.
+        options = {"window": np.empty(0) if length == n_fft else window_values("hann", length)}
+    if recipe.window is not None:
+        options["window"] = window_values(recipe.window, length)
+    if recipe.hop_length is not None:
+        options["hop_length"] = recipe.hop_length
+    return options | {"n_fft": n_fft}
+
+
+def core_options(recipe: Recipe) -> Options:
+    options: Options = {
+        "families": recipe.features,
+        "spectrum": {"sr": recipe.sr, "stft": stft_options(recipe)},
+        "mel": {"htk": _first_given(recipe.htk, recipe.front_end == "classic")},
+        "chroma": {"of_magnitudes": _choice(recipe, "chroma_from") == "magnitudes"},
+        "tonnetz": {} if recipe.hop_length is None else {"hop_length": recipe.hop_length},
     }
-    return [f"{family}_{label}" for family in families for label in labels.get(family, [0])]
-
-
-def frame_families(recipe: Recipe) -> tuple[str, ...]:
-    return tuple(family for family in recipe.features if family != "dominant")
-
-
-def frame_value_names(recipe: Recipe, families: Iterable[str]) -> list[str]:
-    return value_names(families, recipe._asdict() | {"n_fft": _stft_options(recipe)["n_fft"]})
-
-
-def pooled_names(recipe: Recipe) -> list[str]:
-    """The dominant frequency's statistics are not pooled, so they stand only in the first part."""
-    names = []
-    for part, pooling in enumerate(recipe.pooling):
-        for name in frame_value_names(recipe, frame_families(recipe) if part else recipe.features):
-            plain = pooling == "mean" or name.startswith("dominant")
-            names.append(name if plain else f"{name}_{pooling}")
-    return names
-
-
-def _stft_options(recipe: Recipe) -> Options:
-    if recipe.front_end not in FRONT_ENDS:
-        raise ParameterError(f"front_end={recipe.front_end!r} is unknown; use one of {FRONT_ENDS}")
-    options: Options = {"n_fft": 2048}
-    if recipe.front_end == "classic":
-        sr = positive_real("sr", recipe.sr)
-        win_length = int(sr * 25 / 1000)
-        options = {
-            "n_fft": 1 << (win_length - 1).bit_length(),
-            "hop_length": int(sr / 100),
-            "window": window_values("hamming", win_length, periodic=False),
-            "preemphasis": 0.97,
-        }
-    given = {"n_fft": recipe.n_fft, "hop_length": recipe.hop_length}
-    return options | {name: value for name, value in given.items() if value is not None}
+    for name, (*groups, field) in _CORE_PLACES.items():
+        place = options
+        for group in groups:
+            place = place.setdefault(group, {})
+        place[field] = getattr(recipe, name)
+    return options
 
 
 def build_plan(float64: bool, recipe: Recipe) -> native.Plan:
-    tonnetz: Options = {"harmonic": recipe.harmonic}
-    if recipe.hop_length is not None:
-        tonnetz["hop_length"] = recipe.hop_length
-    options = {
-        "families": frame_families(recipe),
-        "spectrum": {"sr": recipe.sr, "stft": _stft_options(recipe)},
-        "tuning": recipe.tuning,
-        "floor": {"floor_db": recipe.floor_db},
-        "mel": {"n_mels": recipe.n_mels, "htk": recipe.front_end == "classic"},
-        "dct": {"n_mfcc": recipe.n_mfcc},
-        "chroma": {"filters": {"n_chroma": recipe.n_chroma}, "of_magnitudes": True},
-        "contrast": {"n_bands": recipe.n_bands},
-        "tonnetz": tonnetz,
-    }
-    return native.feature_plan(float64, options)
+    return native.feature_plan(float64, core_options(recipe))
+
+
+class Value(NamedTuple):
+    """Where one of an extractor's values comes from."""
+
+    family: str
+    row: int  # of the plan
+    pooling: str
+
+
+def _rows(recipe: Recipe) -> Iterable[tuple[str, str]]:
+    """The family and the name of each of the plan's rows."""
+    counts = native.count_rows(core_options(recipe))
+    for family, n_rows in zip(recipe.features, counts, strict=True):
+        for name in FAMILIES[family].value_names(n_rows):
+            yield family, name
+
+
+def row_names(recipe: Recipe) -> list[str]:
+    return [name for _, name in _rows(recipe)]
+
+
+def pooled_values(recipe: Recipe) -> dict[str, Value]:
+    """By name, before `keep`. Statistics are not pooled, so they stand only in the first part."""
+    values, rows = {}, list(_rows(recipe))
+    for pooling in recipe.pooling:
+        suffix = "" if pooling == "mean" else f"_{pooling}"
+        for row, (family, name) in enumerate(rows):
+            if FAMILIES[family].is_statistics:
+                values[name] = Value(family, row, "mean")
+            else:
+                values[name + suffix] = Value(family, row, pooling)
+    return values

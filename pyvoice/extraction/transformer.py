@@ -9,13 +9,18 @@ from pyvoice._base.arrays import Array
 from pyvoice._base.extras import require
 from pyvoice.errors import ParameterError
 from pyvoice.extraction.extractor import Extractor
-from pyvoice.extraction.recipe import DEFAULT_FAMILIES
+from pyvoice.extraction.families import DEFAULT_FAMILIES
+from pyvoice.extraction.recipe import Recipe, refuse_unknown
+from pyvoice.extraction.signatures import takes_options
 
 require("sklearn", "train", "FeatureTransformer")
 
 from sklearn.base import BaseEstimator, TransformerMixin
 
+_DEFAULTS = {name: value for name, value in Recipe._field_defaults.items() if name != "sr"}
 
+
+@takes_options(_DEFAULTS)
 class FeatureTransformer(TransformerMixin, BaseEstimator):
     """Turns paths or arrays of audio into the feature matrix. It learns nothing in `fit`.
 
@@ -24,9 +29,10 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):
     sr : float, optional
         The rate of arrays. Files have their own.
     working_sr : float
-        The `sr` of `Extractor`, whose other arguments have the same names here.
+        The `sr` of `Extractor`.
     n_jobs : int
         Threads, or -1 for all cores.
+    {options}
 
     Examples
     --------
@@ -41,25 +47,13 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):
         features: Iterable[str] | int = DEFAULT_FAMILIES,
         *,
         working_sr: float = 22050,
-        pooling: Iterable[str] = "mean",
-        n_mfcc: int = 40,
-        n_mels: int = 128,
-        n_chroma: int = 12,
-        n_bands: int = 6,
-        n_fft: int | None = None,
-        hop_length: int | None = None,
-        harmonic: bool = True,
-        front_end: str = "librosa",
-        tuning: float | None = None,
-        floor_db: float | None = None,
-        keep: Iterable[str] | None = None,
         n_jobs: int = 1,
+        **options: Any,
     ) -> None:
+        refuse_unknown(options)
         self.sr, self.working_sr, self.n_jobs = sr, working_sr, n_jobs
-        self.features, self.pooling, self.keep = features, pooling, keep
-        self.n_mfcc, self.n_mels, self.n_chroma, self.n_bands = n_mfcc, n_mels, n_chroma, n_bands
-        self.n_fft, self.hop_length, self.front_end = n_fft, hop_length, front_end
-        self.harmonic, self.tuning, self.floor_db = harmonic, tuning, floor_db
+        for name, value in (_DEFAULTS | options | {"features": features}).items():
+            setattr(self, name, value)
 
     def _extractor(self) -> Extractor:
         settings = self.get_params()

@@ -1,5 +1,7 @@
 """Dominant frequencies and their statistics, as in Vialas's VoxForge study (2018)."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,23 +9,16 @@ from pyvoice._base.arrays import FLOAT64, Array, as_array, as_signal, mix_down
 from pyvoice._base.checks import positive_real, real
 from pyvoice._native import native
 from pyvoice._plans.cache import plan_for
-from pyvoice._plans.framing import unwindowed
-from pyvoice._plans.running import run_on_signal
-from pyvoice._plans.single import family_plan
 from pyvoice.errors import ParameterError
 
-DOMINANT_STATISTICS = (
-    *("nobs", "mean", "skew", "kurtosis", "median", "mode"),
-    *("std", "low", "peak", "q25", "q75", "iqr"),
+DOMINANT_STATISTICS = next(
+    tuple(family["row_names"]) for family in native.families() if family["name"] == "dominant"
 )
 
 
-def _peak_bin_plan(float64: bool, length: int, remove_mean: bool) -> native.Plan:
-    frames = unwindowed(length, length, False, "constant")
-    bins = np.arange(length // 2 + 1, dtype=FLOAT64)
-    return family_plan(
-        "dominant", float64, 1, frames, shape={"remove_mean": remove_mean}, freq=bins
-    )
+def _plan(float64: bool, sr: float, *, fmin: float, fmax: float, **options: Any) -> native.Plan:
+    band = {"fmin": real("fmin", fmin), "fmax": real("fmax", fmax)}
+    return native.dominant_plan(float64, positive_real("sr", sr), band | options)
 
 
 def dominant_frequency(
@@ -56,25 +51,21 @@ def dominant_frequency(
     array([200., 200.])
     """
     y = mix_down(as_signal(y))
-    native.check_signal(y)
-    length = int(positive_real("sr", sr) / 5)
-    if length < 2:
-        raise ParameterError(f"sr={sr} leaves under two samples in 200 ms; give it in Hz")
-    rest = len(y) % length
-    parts = [np.empty(0)]
-    if len(y) >= length:
-        plan = plan_for(_peak_bin_plan, y.itemsize == 8, length, remove_mean)
-        parts.append(run_on_signal(plan, y)[0].astype(FLOAT64) * sr / length)
-    if rest > 1:  # each clip has its own length here, so the plan is not worth keeping
-        plan = _peak_bin_plan(y.itemsize == 8, rest, remove_mean)
-        parts.append(run_on_signal(plan, y[-rest:])[0].astype(FLOAT64) * sr / rest)
-    hz = np.concatenate(parts)
-    kept = (real("fmin", fmin) < hz) & (hz < real("fmax", fmax))
-    if mains is not None:
-        if np.shape(mains) != (2,):
-            raise ParameterError(f"mains={mains!r} must be (low, high) in Hz, or None")
-        kept &= (hz <= real("mains", mains[0])) | (real("mains", mains[1]) <= hz)
-    return hz[kept]
+    if mains is not None and np.shape(mains) != (2,):
+        raise ParameterError(f"mains={mains!r} must be (low, high) in Hz, or None")
+    low, high = (0, 0) if mains is None else (real("mains", edge) for edge in mains)
+    plan = plan_for(
+        _plan,
+        y.itemsize == 8,
+        sr,
+        fmin=fmin,
+        fmax=fmax,
+        mains_low=low,
+        mains_high=high,
+        remove_mean=remove_mean,
+    )
+    hz = plan.run(y, np.empty(plan.columns(len(y))))
+    return hz[~np.isnan(hz)]
 
 
 def dominant_statistics(frequencies: ArrayLike) -> Array:
@@ -89,18 +80,7 @@ def dominant_statistics(frequencies: ArrayLike) -> Array:
     >>> float(values[pyvoice.feature.DOMINANT_STATISTICS.index("mean")])
     110.0
     """
-    hz = np.sort(as_array("frequencies", frequencies), axis=None).astype(FLOAT64)
+    hz = as_array("frequencies", frequencies).astype(FLOAT64).ravel()
     if not np.isfinite(hz).all():
         raise ParameterError("frequencies must be finite; leave out NaN and inf")
-    if not (n := len(hz)):
-        return np.zeros(len(DOMINANT_STATISTICS))
-    mean, std, skew, kurtosis = hz[0], 0, 0, 0
-    if hz[0] < hz[-1]:
-        mean = hz.sum() / n
-        m2, m3, m4 = (np.sum((hz - mean) ** k) / n for k in (2, 3, 4))
-        std, skew, kurtosis = m2**0.5, m3 / m2**1.5, m4 / m2**2 - 3
-    q25, median, q75 = np.interp([(n - 1) / 4, (n - 1) / 2, 3 * (n - 1) / 4], np.arange(n), hz)
-    mode = hz[np.argmax(hz.searchsorted(hz, "right") - np.arange(n))]
-    return np.array(
-        [n, mean, skew, kurtosis, median, mode, std, hz[0], hz[-1], q25, q75, q75 - q25]
-    )
+    return np.array(native.dominant_statistics(hz))

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 import pyvoice
 from pyvoice import feature
-from pyvoice.extraction.recipe import FRAME_FAMILIES
+from pyvoice.extraction.families import FAMILIES
 from tests.support.bounds import assert_parity, assert_shape_parity, assert_yin_parity, by_family
 from tests.support.signals import clips, framings, kaldi_settings, noise, vowel
 
 pytestmark = pytest.mark.usefixtures("isa")
 
+FRAME_FAMILIES = tuple(name for name, family in FAMILIES.items() if family.streams)
 SPEECH = {"sr": 16000, "n_fft": 512, "win_length": 400, "hop_length": 160, "n_mels": 80}
 chunk_sizes = st.lists(
     st.sampled_from([0, 1, 2, 160]) | st.integers(0, 6000), min_size=1, max_size=8
