@@ -7,19 +7,23 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from html import escape
 from importlib.metadata import PackageNotFoundError, version
-from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pyvoice import __version__, plot
-from pyvoice._base.files import write_whole
-from pyvoice._base.text import cell_text, column_names, csv_line
-from pyvoice.corpus import Dataset
-from pyvoice.evaluation import Evaluation
-from pyvoice.plot.figures import Panel, grid, rendered
+from pyvoice import __version__
+from pyvoice._base.files import first_bytes, write_whole
+from pyvoice._base.text import Rows, column_names, csv_line, html_table
 
-Rows = Sequence[Mapping[str, Any]]
+# Only pictures drawn by matplotlib need the [train] extra.
+if TYPE_CHECKING:
+    from pyvoice.corpus import Dataset
+    from pyvoice.evaluation import Evaluation
+    from pyvoice.plot.figures import Panel
 
+_OPENING = (
+    '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+    '<meta name="generator" content="pyvoice">'
+)
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff;
        max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
@@ -35,6 +39,10 @@ td { white-space: nowrap; }
 .text { text-align: left; }
 tbody tr:nth-child(even) { background: #f3f5f7; }
 """
+
+
+def is_report(path: Path) -> bool:
+    return first_bytes(path, len(_OPENING)) == _OPENING.encode()
 
 
 def _versions() -> dict[str, str]:
@@ -64,15 +72,17 @@ class Report:
     def table(self, rows: Rows, name: str | None = None) -> None:
         if name:
             self.tables[name] = rows
-        self._parts.append(_table(rows))
+        self._parts.append(html_table(rows))
 
     def figure(
         self,
         description: str,
-        panels: Sequence[Panel],
+        panels: Sequence["Panel"],
         columns: int = 3,
         size: tuple[float, float] = (3.3, 2.7),
     ) -> None:
+        from pyvoice.plot.figures import grid, rendered
+
         picture = base64.b64encode(rendered(grid(panels, columns, size))).decode()
         self._parts.append(
             f'<img alt="{escape(description)}" src="data:image/png;base64,{picture}">'
@@ -84,12 +94,12 @@ class Report:
             for name, value in (self._settings | _versions()).items()
         ]
         page = [
-            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">',
+            _OPENING,
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f"<title>{escape(self._title)}</title><style>{_STYLE}</style></head><body>",
             f"<h1>{escape(self._title)}</h1>",
             *self._parts,
-            f"<h2>Settings and versions</h2>{_table(about)}</body></html>\n",
+            f"<h2>Settings and versions</h2>{html_table(about)}</body></html>\n",
         ]
         write_whole(path, "\n".join(page).encode(errors="replace"))
 
@@ -108,32 +118,11 @@ class Report:
         write_whole(folder / "results.json", json.dumps(whole, indent=1, default=str).encode())
 
 
-def _table(rows: Rows) -> str:
-    names = column_names(rows)
-    is_text = {name: any(isinstance(row.get(name), str) for row in rows) for name in names}
-
-    def line(tag: str, cells: Mapping[str, Any]) -> str:
-        kinds = {name: ' class="text"' * is_text[name] for name in names}
-        parts = (f"<{tag}{kinds[n]}>{escape(cell_text(cells.get(n)))}</{tag}>" for n in names)
-        return f"<tr>{''.join(parts)}</tr>"
-
-    # Columns named "group: name" share a heading above them.
-    groups = [
-        (group, len(list(run))) for group, run in groupby(n.rpartition(": ")[0] for n in names)
-    ]
-    above = "".join(
-        f'<td colspan="{n}" class="{"group" * bool(group)}">{escape(group)}</td>'
-        for group, n in groups
-    )
-    head = f"<tr>{above}</tr>" * any(group for group, _ in groups)
-    head += line("th", {name: name.rpartition(": ")[2] for name in names})
-    body = "\n".join(line("td", row) for row in rows)
-    return f'<div class="scroll"><table><thead>{head}</thead><tbody>\n{body}</tbody></table></div>'
-
-
 def evaluation_report(
-    results: Sequence[Evaluation], data: Dataset, settings: Mapping[str, Any]
+    results: Sequence["Evaluation"], data: "Dataset", settings: Mapping[str, Any]
 ) -> Report:
+    from pyvoice import plot
+
     report = Report("Evaluation", settings)
     report.text(
         data.describe(), *data.notes, f"Protocol: {results[0].protocol}.", *results[0].notes

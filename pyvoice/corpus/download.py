@@ -19,7 +19,7 @@ from urllib.request import Request, urlopen
 
 from pyvoice import __version__
 from pyvoice._base.checks import real
-from pyvoice.corpus.layouts.voxforge import ARCHIVE_ERRORS, is_archive
+from pyvoice.corpus.places import ARCHIVE_ERRORS
 from pyvoice.errors import CorpusError, ParameterError
 
 VOXFORGE_INDEX = (
@@ -75,7 +75,7 @@ def _listed(index: str, failures: list[str]) -> dict[str, str]:
         with suppress(ValueError):  # not a URL at all
             url = urlsplit(urljoin(index, link))._replace(fragment="")
             name = unquote(url.path.rpartition("/")[2])
-            if not is_archive(name):
+            if not name.lower().endswith((".tgz", ".tar.gz")):
                 continue
             if url[:2] != urlsplit(index)[:2] or not _PLAIN_NAME.fullmatch(name):
                 failures.append(f"{link!r}: not a plain file name on the index's own server")

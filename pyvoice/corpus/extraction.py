@@ -1,79 +1,53 @@
 """Running an extractor over a corpus, into a table."""
 
 import os
-import shutil
-import sqlite3
-from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from pyvoice import __version__
+from pyvoice._base.arrays import FLOAT32
 from pyvoice._base.checks import integer
-from pyvoice._base.threads import thread_count
-from pyvoice._native import native
+from pyvoice.audio.resampling import resample
 from pyvoice.corpus.clips import Corpus
-from pyvoice.corpus.journal import Journal
-from pyvoice.corpus.runners import DaskRunner, ProcessRunner, Runner
-from pyvoice.corpus.scheduling import Row, rows_in_order
-from pyvoice.corpus.tables import writer_for
+from pyvoice.corpus.journal import resumable
+from pyvoice.corpus.running import Summary, run
+from pyvoice.corpus.tables import check_table_output, count_rows, writer_for
 from pyvoice.corpus.tables.schema import Schema
-from pyvoice.corpus.work import run_task
-from pyvoice.errors import CorpusError, ParameterError
+from pyvoice.corpus.work import LeftOut, Recording, Result
+from pyvoice.errors import AudioFileError, ParameterError
 from pyvoice.extraction.extractor import Extractor
+from pyvoice.feature.dominant import dominant_frequency, dominant_statistics
 
-_MOST_CLIPS_PER_TASK = 16
-
-
-@dataclass
-class Summary:
-    """What went into a table, and what did not."""
-
-    labels: Counter[str] = field(default_factory=Counter)
-    n_resumed: int = 0
-    failures: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-
-    @property
-    def n_rows(self) -> int:
-        return self.labels.total()
-
-    def add(self, row: Row) -> None:
-        outcome = row.outcome
-        if outcome.values is not None:
-            self.labels[row.clip.label] += 1
-            self.n_resumed += row.resumed
-        if outcome.failed:
-            self.failures.append(outcome.message)
-        elif outcome.message:
-            left_out = f"{row.clip.path} is left out: " if outcome.values is None else ""
-            self.warnings.append(left_out + outcome.message)
+_FEWEST_POOLED_VALUES = 11
 
 
-@contextmanager
-def _resumable(output: Path, settings: str) -> Iterator[tuple[Path, Journal]]:
-    """A folder beside the output for its draft and journal, removed once the table is in place."""
-    folder = output.with_name(f".{output.name}.unfinished")
-    folder.mkdir(exist_ok=True)
-    try:
-        with closing(Journal(folder / "journal.sqlite", settings)) as journal:
-            yield folder, journal
-            shutil.rmtree(folder)
-    except (sqlite3.Error, OSError) as error:
-        code = getattr(error, "sqlite_errorcode", None)
-        if code == sqlite3.SQLITE_BUSY:
-            raise CorpusError(f"another run is writing {output}; wait for it to end") from None
-        damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-        remedy = f"delete {folder}" if damaged else "check the free space; the same command resumes"
-        raise CorpusError(f"{output} was not written ({error}); {remedy}") from None
+def _features(extractor: Extractor, max_sr: int | None, recording: Recording) -> Result:
+    y, sr = recording.samples()
+    if max_sr and sr > max_sr:
+        y, sr = resample(y, orig_sr=sr, target_sr=max_sr), max_sr
+    return {"values": extractor(y, sr), "source_sr": sr}
 
 
-def _runner(n_jobs: int, scheduler: str | None, n_clips: int) -> Runner:
-    if scheduler:
-        return DaskRunner(scheduler)
-    return Runner() if n_jobs == 1 else ProcessRunner(min(thread_count(n_jobs), n_clips))
+def _pooled_frequencies(recording: Recording) -> Result:
+    frequencies, rates = [], []
+    for part in recording.parts:
+        try:
+            y, sr = part.samples()
+        except AudioFileError as error:
+            part.warnings.append(str(error))
+            continue
+        frequencies.append(dominant_frequency(y, sr=sr))
+        rates.append(sr)
+    if not rates:
+        raise AudioFileError("; ".join(part.warnings[0] for part in recording.parts))
+    pooled = np.concatenate(frequencies)
+    if len(pooled) < _FEWEST_POOLED_VALUES:
+        raise LeftOut(f"only {len(pooled)} dominant frequencies are in range")
+    return {"values": dominant_statistics(pooled).astype(FLOAT32), "source_sr": min(rates)}
 
 
 def extract_table(
@@ -85,6 +59,7 @@ def extract_table(
     scheduler: str | None = None,
     rows_per_file: int | None = None,
     max_source_sr: int | None = None,
+    force: bool = False,
     on_clip: Callable[[], object] = lambda: None,
 ) -> Summary:
     """Write one row for each readable clip, in order, and report on the others.
@@ -106,6 +81,9 @@ def extract_table(
         Makes a Parquet output a folder of files of this many rows.
     max_source_sr : int, optional
         Audio at a higher rate is first passed through this one, which evens out the bandwidth.
+    force : bool
+        Whether to replace a file that is not such a table, or a table with more rows than could be
+        read now. A file of the corpus is never replaced.
     on_clip : function
         Called as each clip is finished.
     """
@@ -115,29 +93,25 @@ def extract_table(
         raise ParameterError("only the 'dominant' family can be pooled per submission")
     if max_source_sr is not None:
         max_source_sr = integer("max_source_sr", max_source_sr, least=1000)
-    if output.exists() and any(output.samefile(source) for source in corpus.sources):
-        raise ParameterError(f"{output} is the source itself; choose another name for the table")
     schema = Schema(corpus.columns, extractor.names, extractor.settings, corpus.pooled, __version__)
-    open_writer = writer_for(output, schema, rows_per_file)
-    # Small tasks for a small corpus, so that every worker gets some.
-    clips_per_task = min(_MOST_CLIPS_PER_TASK, 1 + len(corpus) // (8 * thread_count(n_jobs)))
-    work = partial(run_task, None if corpus.pooled else extractor, max_source_sr)
-    settings = repr((schema.extractor, corpus.pooled, max_source_sr, __version__, native.isa()))
+    open_writer = writer_for(output, schema, corpus.column_types, rows_per_file)
+    check_table_output(output, corpus.inputs, force=force)
+    work = _pooled_frequencies if corpus.pooled else partial(_features, extractor, max_source_sr)
 
     summary = Summary()
     with (
-        closing(_runner(n_jobs, scheduler, len(corpus))) as runner,
-        _resumable(output, settings) as (folder, journal),
-        open_writer(folder) as writer,
+        resumable(output, (schema.extractor, corpus.pooled, max_source_sr)) as journal,
+        open_writer(journal.folder) as writer,
+        closing(run(corpus, work, n_jobs=n_jobs, scheduler=scheduler, journal=journal)) as rows,
     ):
-        for row in rows_in_order(corpus, clips_per_task, work, runner, journal):
+        for row in rows:
             summary.add(row)
-            if row.outcome.values is not None:
-                writer.add(row.clip, row.outcome.source_sr, row.outcome.values)
+            if row.result:
+                writer.add(row.clip, row.result["source_sr"], row.result["values"])
             on_clip()
         if summary.n_rows:
+            if not force:
+                summary.check_nothing_is_lost(output, count_rows)
             writer.publish()
-    if not summary.n_rows:
-        reasons = "".join(f"\n{reason}" for reason in (summary.failures + summary.warnings)[:10])
-        raise CorpusError(f"no clip could be read, so nothing was written{reasons}")
+    summary.check_not_empty()
     return summary

@@ -1,36 +1,26 @@
-"""Where tasks run: in this process, in local processes, or on a Dask cluster."""
+"""Where tasks run: in local processes, or on a Dask cluster."""
 
 import multiprocessing
 import os
+import pickle
+import pkgutil
 import signal
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from functools import partial
 from typing import Any
 
+from pyvoice import __version__
 from pyvoice._base.extras import require
 from pyvoice.errors import CorpusError
 
-_TASKS_AHEAD_PER_WORKER = 8
+_SECONDS_BETWEEN_LOOKS = 2
 
 
 class WorkerDiedError(Exception):
     """The task, or another that ran beside it, took its process down."""
-
-
-class Runner:
-    """Runs each task in this process, when its result is asked for."""
-
-    def tasks_ahead(self) -> int:
-        return 1
-
-    def submit(self, work: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
-        """Start the task, and return a function that waits for its result."""
-        return partial(work, *arguments)
-
-    def close(self) -> None:
-        pass
 
 
 def _set_up_worker() -> None:
@@ -43,26 +33,24 @@ def _set_up_worker() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-class ProcessRunner(Runner):
+class ProcessRunner:
     """Processes rather than threads, since decoding holds the GIL for much of its time."""
 
     def __init__(self, n_workers: int) -> None:
-        self._n_workers = n_workers
+        self.n_workers = n_workers
         self._pool = self._new_pool()
 
     def _new_pool(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self._n_workers, initializer=_set_up_worker)
+        return ProcessPoolExecutor(self.n_workers, initializer=_set_up_worker)
 
-    def tasks_ahead(self) -> int:
-        return _TASKS_AHEAD_PER_WORKER * self._n_workers
-
-    def submit(self, work: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
+    def submit(self, task: Callable[[], Any]) -> Callable[[], Any]:
+        """Start the task, and return a function that waits for its result."""
         try:
-            future = self._pool.submit(work, *arguments)
+            future = self._pool.submit(task)
         except BrokenExecutor:
             self._pool.shutdown()
             self._pool = self._new_pool()
-            future = self._pool.submit(work, *arguments)
+            future = self._pool.submit(task)
         return partial(self._result, future)
 
     @staticmethod
@@ -73,42 +61,112 @@ class ProcessRunner(Runner):
             raise WorkerDiedError from None
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        # A task may be a whole shard, which nobody wants to wait for after Ctrl-C.
+        workers = list(self._pool._processes.values())
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join()
 
 
-class DaskRunner(Runner):
+class _RunWhenLoaded:
+    """Unpickling this runs the task.
+
+    Dask then handles only bytes. The scheduler needs no pyvoice, and on a worker without it the
+    task fails, where a task that Dask itself cannot unpickle would end the worker.
+    """
+
+    def __init__(self, task: Callable[[], Any]) -> None:
+        self._task = task
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._task, ()
+
+
+class DaskRunner:
     """Dask itself gives the tasks of a lost worker to another."""
 
     def __init__(self, address: str) -> None:
         require("distributed", "dask", "running on a cluster")
+        import dask
         from distributed import Client
 
+        self._address, self.n_workers = address, 0
+        self._checked: set[str] = set()
+        self._patience = dask.utils.parse_timedelta(
+            dask.config.get("distributed.comm.timeouts.connect")
+        )
         try:
             self._client = Client(address, set_as_default=False)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            if address.startswith(("tls:", "wss:")):
+                raise CorpusError(
+                    f"no secure connection to {address} could be made; name your certificates in "
+                    f"Dask's configuration, under distributed.comm.tls ({error})"
+                ) from None
             raise CorpusError(f"no Dask scheduler answers at {address}: {error}") from None
-        self._n_threads, self._n_submitted = 0, 0
+        try:
+            self._look_at_workers()
+        except BaseException:
+            self.close()
+            raise
 
-    def tasks_ahead(self) -> int:
-        return _TASKS_AHEAD_PER_WORKER * max(2, self._n_threads)
+    def _look_at_workers(self) -> None:
+        """They come and go, so this is done again and again."""
+        deadline = time.monotonic() + self._patience
+        try:
+            while not (threads := self._client.nthreads()):
+                if time.monotonic() > deadline:
+                    raise CorpusError(
+                        f"the Dask cluster at {self._address} has had no worker for "
+                        f"{self._patience:g} s; start one with `dask worker {self._address}`"
+                    )
+                time.sleep(0.2)
+            self._check_versions(sorted(set(threads) - self._checked))
+        except OSError:
+            raise CorpusError("the Dask scheduler was lost; the same command resumes") from None
+        self.n_workers, self._last_look = sum(threads.values()), time.monotonic()
 
-    def submit(self, work: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
-        if self._n_submitted % self.tasks_ahead() == 0:  # workers come and go
-            self._n_threads = sum(self._client.nthreads().values())
-        self._n_submitted += 1
-        # As one function, so that Dask does not look for tasks of its own in the arguments.
-        return partial(self._result, self._client.submit(partial(work, *arguments), pure=False))
+    def _check_versions(self, workers: list[str]) -> None:
+        if not workers:
+            return
+        found = self._client.run(
+            pkgutil.resolve_name, "pyvoice:__version__", workers=workers, on_error="return"
+        )
+        for worker, version in found.items():
+            is_gone = isinstance(version, OSError)
+            if version != __version__ and not is_gone:
+                has = f"pyvoice {version}" if isinstance(version, str) else "no pyvoice"
+                raise CorpusError(
+                    f"the Dask worker {worker} has {has}; install pyvoice {__version__} there"
+                )
+        self._checked.update(workers)
 
-    @staticmethod
-    def _result(future: Any) -> Any:
+    def submit(self, task: Callable[[], Any]) -> Callable[[], Any]:
+        """Start the task, and return a function that waits for its result."""
+        if time.monotonic() > self._last_look + _SECONDS_BETWEEN_LOOKS:
+            self._look_at_workers()
+        future = self._client.submit(pickle.loads, pickle.dumps(_RunWhenLoaded(task)), pure=False)
+        return partial(self._result, future)
+
+    def _result(self, future: Any) -> Any:
         from distributed import CancelledError, KilledWorker
 
-        try:
-            return future.result()
-        except KilledWorker:
-            raise WorkerDiedError from None
-        except CancelledError:
-            raise CorpusError("the Dask scheduler was lost; the same command resumes") from None
+        while True:
+            try:
+                return future.result(_SECONDS_BETWEEN_LOOKS)
+            except TimeoutError:
+                self._look_at_workers()
+            except KilledWorker:
+                raise WorkerDiedError from None
+            except CancelledError:
+                raise CorpusError("the Dask scheduler was lost; the same command resumes") from None
+            except ImportError as error:
+                raise CorpusError(f"a Dask worker lacks a package ({error})") from None
 
     def close(self) -> None:
         self._client.close()
+
+
+Runner = ProcessRunner | DaskRunner

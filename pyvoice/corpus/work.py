@@ -1,124 +1,150 @@
-"""What a worker does: from where some audio is to one row's values."""
+"""What a worker does: from where a clip's audio is to the result of any work on it."""
 
 import os
-import tarfile
-from contextlib import ExitStack, suppress
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
+from pyvoice._base.arrays import FLOAT32, Array, mix_down
+from pyvoice.audio.loading import read_file
+from pyvoice.corpus.clips import Audio
+from pyvoice.corpus.members import OpenFile
+from pyvoice.corpus.places import ARCHIVE_ERRORS
+from pyvoice.errors import AudioFileError, Error, MissingExtraError
 
-from pyvoice._base.arrays import FLOAT32, Array
-from pyvoice.audio.loading import AudioFile, read_file
-from pyvoice.audio.resampling import resample
-from pyvoice.corpus.clips import Audio, Corpus, shown
-from pyvoice.corpus.layouts.voxforge import ARCHIVE_ERRORS
-from pyvoice.errors import AudioFileError, Error
-from pyvoice.extraction.extractor import Extractor
-from pyvoice.feature.dominant import dominant_frequency, dominant_statistics
-
-_FEWEST_POOLED_VALUES = 11
-_LARGEST_MEMBER_BYTES = 1 << 30
+# Whatever JSON holds, and float32 vectors.
+Result = dict[str, Any]
+READING_ERRORS = (Error, ValueError, MemoryError, struct.error, *ARCHIVE_ERRORS)
 
 
 class Outcome(NamedTuple):
-    values: Array | None
-    source_sr: int = 0
-    message: str = ""  # why there are no values, or a warning that comes with them
+    result: Result | None
+    message: str = ""  # why there is no result, or a warning that comes with it
     failed: bool = False  # rather than left out by the method
 
 
-def name_of(audio: Audio) -> str:
-    return shown(audio.file) + (f"/{shown(audio.member)}" if audio.member else "")
+class LeftOut(Exception):
+    """Raised by work that has no result for a clip, though nothing is wrong with the clip."""
 
 
-class _Reader:
-    """Keeps archives open, since a task's clips mostly share one."""
+def reason_for(error: BaseException, name: str) -> str:
+    """The error's message, with the name of the audio that it is about."""
+    reason = getattr(error, "strerror", None) or str(error) or "out of memory"
+    return reason if name in reason else f"{name}: {reason}"
 
-    def __init__(self, stack: ExitStack) -> None:
-        self._stack = stack
-        self._archives: dict[Path, tarfile.TarFile] = {}
 
-    def _member(self, audio: Audio) -> bytes:
-        if audio.file not in self._archives:
-            self._archives[audio.file] = self._stack.enter_context(tarfile.open(audio.file))  # noqa: SIM115
-        archive = self._archives[audio.file]
-        member = archive.getmember(audio.member)
-        if not member.isfile() or member.size > _LARGEST_MEMBER_BYTES:
-            raise AudioFileError("is not a plain file of at most 1 GB")
-        contents = archive.extractfile(member)
-        return contents.read() if contents else b""
+class Reader:
+    """Keeps open what clips in a row share."""
 
-    def read(self, audio: Audio) -> tuple[Array, int, str]:
-        """Samples, rate and any warning. Every failure is an AudioFileError that names the file."""
-        name = name_of(audio)
+    def __init__(self) -> None:
+        self._opened = OpenFile()
+
+    def source(self, audio: Audio) -> bytes | Path:
+        if audio.problem:
+            raise AudioFileError(audio.problem)
+        source = audio.member.fetch(audio.file, self._opened) if audio.member else audio.file
+        if isinstance(source, Path) and os.path.exists(source) and not os.path.isfile(source):
+            raise AudioFileError("is not a plain file")  # a pipe would never end
+        return source
+
+    def close(self) -> None:
+        self._opened.close()
+
+
+class Recording:
+    """One clip's audio, as work on it gets it. Every failure to read it names the file.
+
+    Attributes
+    ----------
+    parts : list of Recording
+        Itself alone, unless the row pools several clips.
+    codec : str
+    channels : int
+        Of the file, once it has been read.
+    warnings : list of str
+        Work may add its own.
+    """
+
+    def __init__(self, reader: Reader, audio: Audio, *others: Audio) -> None:
+        self._reader, self.audio = reader, audio
+        self._others = [Recording(reader, other) for other in others]
+        self.codec, self.channels = "", 1
+        self.warnings: list[str] = []
+
+    @property
+    def parts(self) -> list["Recording"]:
+        return [self, *self._others]
+
+    @contextmanager
+    def _naming_errors(self) -> Iterator[None]:
         try:
-            if audio.problem:
-                raise AudioFileError(audio.problem)
-            if os.path.exists(audio.file) and not os.path.isfile(audio.file):
-                raise AudioFileError("is not a plain file")  # a pipe would never end
-            source: AudioFile = self._member(audio) if audio.member else audio.file
-            return read_file(source, True, audio.offset, audio.duration, FLOAT32, "soxr_hq", name)
-        except (Error, ValueError, KeyError, MemoryError, *ARCHIVE_ERRORS) as error:
-            reason = getattr(error, "strerror", None) or str(error) or "out of memory"
-            raise AudioFileError(reason if name in reason else f"{name}: {reason}") from None
+            yield
+        except MissingExtraError:
+            raise
+        except READING_ERRORS as error:
+            raise AudioFileError(reason_for(error, self.audio.name)) from None
+
+    def samples(self) -> tuple[Array, int]:
+        """One float32 channel at the clip's own rate, and that rate."""
+        audio = self.audio
+        with self._naming_errors():
+            source = self._reader.source(audio)
+            y, sr, warning = read_file(
+                source, False, audio.offset, audio.duration, FLOAT32, "soxr_hq", audio.name
+            )
+            channels = y.reshape(-1, y.shape[-1])
+            self.channels = len(channels)
+            if audio.channel is not None and audio.channel >= self.channels:
+                raise AudioFileError(f"has no channel {audio.channel}; they count from 0")
+        self.warnings += [warning] if warning else []
+        return mix_down(y) if audio.channel is None else channels[audio.channel], sr
+
+    def blocks(self) -> Iterator[tuple[Array, int]]:
+        """The same piece by piece, so that a recording of any length needs little memory."""
+        yield self.samples()
 
 
-def _pooled(reader: _Reader, parts: tuple[Audio, ...]) -> Outcome:
-    frequencies, rates, messages = [], [], []
-    for audio in parts:
-        try:
-            y, sr, warning = reader.read(audio)
-        except AudioFileError as error:
-            messages.append(str(error))
-            continue
-        frequencies.append(dominant_frequency(y, sr=sr))
-        rates.append(sr)
-        messages += [warning] if warning else []
-    if not rates:
-        raise AudioFileError("; ".join(messages))
-    pooled = np.concatenate(frequencies)
-    if len(pooled) < _FEWEST_POOLED_VALUES:
-        return Outcome(None, 0, f"only {len(pooled)} dominant frequencies are in range")
-    return Outcome(dominant_statistics(pooled).astype(FLOAT32), min(rates), "; ".join(messages))
+Work = Callable[[Recording], Result]
 
 
-def _outcome(
-    extractor: Extractor | None, max_sr: int | None, reader: _Reader, parts: tuple[Audio, ...]
-) -> Outcome:
+def _outcome(work: Work, recording: Recording) -> Outcome:
     try:
-        if extractor is None:
-            return _pooled(reader, parts)
-        y, sr, warning = reader.read(parts[0])
-        if max_sr and sr > max_sr:
-            y, sr = resample(y, orig_sr=sr, target_sr=max_sr), max_sr
-        return Outcome(extractor(y, sr), sr, warning)
+        result = work(recording)
+    except LeftOut as reason:
+        return Outcome(None, str(reason))
+    except MissingExtraError:
+        raise
     except AudioFileError as error:
-        return Outcome(None, 0, str(error), failed=True)
+        return Outcome(None, str(error), failed=True)
     except (Error, MemoryError) as error:
-        return Outcome(
-            None, 0, f"{name_of(parts[0])}: {str(error) or 'out of memory'}", failed=True
-        )
+        return Outcome(None, reason_for(error, recording.audio.name), failed=True)
+    return Outcome(result, "; ".join(text for part in recording.parts for text in part.warnings))
 
 
-def run_task(
-    extractor: Extractor | None, max_sr: int | None, rows: list[tuple[Audio, ...]]
-) -> list[Outcome]:
-    """Without an extractor, each row is the pooled dominant frequencies of its parts."""
-    with ExitStack() as stack:
-        reader = _Reader(stack)
-        return [_outcome(extractor, max_sr, reader, parts) for parts in rows]
+def outcomes_of(work: Work, rows: list[tuple[Audio, ...]], reader: Reader) -> list[Outcome]:
+    return [_outcome(work, Recording(reader, *parts)) for parts in rows]
+
+
+def run_task(work: Work, rows: list[tuple[Audio, ...]]) -> list[Outcome]:
+    with closing(Reader()) as reader:
+        return outcomes_of(work, rows, reader)
 
 
 def read_audio(audio: Audio) -> tuple[Array, int, str]:
-    with ExitStack() as stack:
-        return _Reader(stack).read(audio)
+    """Samples, rate and any warning."""
+    with closing(Reader()) as reader:
+        recording = Recording(reader, audio)
+        return *recording.samples(), "; ".join(recording.warnings)
 
 
-def source_rates(corpus: Corpus) -> set[int]:
+def source_rates(corpus: Any) -> set[int]:
     """From the first moment of each clip that can be read."""
     rates = set()
     for clip in corpus:
-        with suppress(AudioFileError):
+        try:
             rates.add(read_audio(clip.audio[0]._replace(offset=0, duration=0.01))[1])
+        except AudioFileError:
+            continue
     return rates

@@ -16,7 +16,7 @@ def test_plain_folders():
     )
     os.symlink("..", "d/a/up")
     assert identities("d") == [("d/b.WAV", "", ""), ("d/a/c.mp3", "", ""), ("d/f/e.wav", "", "")]
-    assert pyvoice.corpus.open("d").notes == ["Skipped 1 not named like audio, such as d/notes.md"]
+    assert pyvoice.corpus.open("d").notes[0] == "Skipped 1 not named like audio, such as d/notes.md"
 
 
 def test_label_folders():
@@ -189,7 +189,7 @@ def test_voxforge(packed):
         "female",
         "Please Select",
     ]
-    assert columns["speaker"] == ["anna", *list(SUBMISSIONS)[1:3], "bo", "eve", "kim"]
+    assert columns["speaker"] == ["anna", *list(SUBMISSIONS)[1:3], "bo_b", "eve", "kim"]
     assert columns["age"][:3] == ["Adult", "Youth", "Unknown"]
     assert (columns["pronunciation"][:2], columns["date"][0]) == (["British", "Other"], "20100102")
     np.testing.assert_array_equal(table().features[0], pyvoice.extract(wav(0, 1.1)))
@@ -219,13 +219,13 @@ def test_bad_archives_write_nothing_and_cost_only_themselves():
     write(
         {
             "vf/cut.tgz": tgz({"c/wav/a.wav": wav(), "c/wav/b.wav": wav(1)})[:-4000],
-            "vf/none.tgz": tgz({"a": b""}),
+            "vf/none-20100101.tgz": tgz({"a": b""}),
         }
     )
     before = set(Path().rglob("*"))
     output = extract("vf").output
     assert all(f"{name}.tgz: is a damaged archive" in output for name in ("cut", "page"))
-    assert "none.tgz: has no audio" in output
+    assert "none-20100101.tgz: has no audio" in output
     assert (
         {"root.wav", "up.wav"}
         <= {Path(path).name for path in table().columns["path"]}

@@ -16,6 +16,7 @@ def _clips(_in_an_empty_folder):
     [
         MANIFEST,
         MANIFEST.encode("utf-8-sig"),
+        MANIFEST.encode("cp1252"),
         MANIFEST.replace(",", "\t").replace("x\t", "x,").encode("utf-16"),
         "sep=;\r\n" + MANIFEST.replace(",", ";").replace("x;", "x,").replace("\n", "\r\n"),
         MANIFEST.replace("\n", "\r"),
@@ -40,8 +41,7 @@ def test_as_people_save_them(saved):
 @pytest.mark.parametrize(
     ("saved", "cause"),
     [
-        (MANIFEST.encode("cp1252"), "is not UTF-8, near"),
-        ("file,label\nclips/a.wav,f\n", "no row has a column named 'path'"),
+        ("recording,label\nclips/a.wav,f\n", "no row has a column named 'path'"),
         ("path,label\nclips/a,b.wav,f\n", "line 2: more cells"),
         ("title\npath,label\n,f\n", "line 3: there is no path"),
         ('path,label\nclips/a.wav,"f\nclips/a.wav,m\n', "check the quotes"),

@@ -67,7 +67,7 @@ def test_a_file_that_kills_its_worker_costs_only_its_row(monkeypatch):
 
 def test_existing_files_are_not_lost():
     many_clips(2)
-    write({"bad.wav": "not audio", "out.csv": "old", "parts.parquet/thesis.tex": ""})
+    write({"bad.wav": "not audio", "out.csv": "", "parts.parquet/thesis.tex": ""})
     before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
     assert "no clip could be read" in extract("bad.wav").output
     assert "is the source itself" in extract("list.csv", output="./list.csv").output
@@ -98,7 +98,9 @@ def test_mistakes_get_a_message(arguments, output, cause):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_the_same_command_resumes_after_a_kill(stop):
-    write({f"clips/{i:04}.wav": wav(i % 7, 0.05) for i in range(1500)} | {"out.csv": "old"})
+    write({f"clips/{i:04}.wav": wav(i % 7, 0.05) for i in range(1500)})
+    extract("clips/0000.wav")
+    old = Path("out.csv").read_text()
     command = [*COMMAND, "extract", "clips", "-j", "2", "-o", "out.csv"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         wait_until(lambda: has_rows("out.csv"))
@@ -108,7 +110,7 @@ def test_the_same_command_resumes_after_a_kill(stop):
         process.send_signal(signal.SIGCONT)
         # The pipe closes only when the workers are gone too.
         assert "Traceback" not in process.communicate(timeout=60)[1]
-    assert Path("out.csv").read_text() == "old"
+    assert Path("out.csv").read_text() == old
     assert (
         "from the interrupted run"
         in subprocess.run(command, stderr=subprocess.PIPE, text=True, check=True).stderr
@@ -139,7 +141,8 @@ def test_changed_settings_or_audio_are_computed_again():
 @pytest.mark.parametrize("full", ["draft", "journal"])
 def test_a_full_disk(output, full):
     many_clips(300)
-    write({output: "old"})
+    extract("clips", output=output)
+    old = Path(output).read_bytes()
     draft = Path(f".{output}.unfinished", "draft" + Path(output).suffix)
     limit = resource.RLIM_INFINITY if full == "draft" else 30000
     if full == "draft":
@@ -156,7 +159,7 @@ def test_a_full_disk(output, full):
         True,
         False,
     ), done.stderr
-    assert Path(output).read_text() == "old"
+    assert Path(output).read_bytes() == old
     draft.unlink(missing_ok=True)
     assert (extract("list.csv", output=output).exit_code, len(table(output))) == (0, 300)
 

@@ -1,101 +1,171 @@
-"""Walking through folders, and handing over to a known layout wherever one begins."""
+"""Plain folders and label folders, in which any other layout may begin at any depth."""
 
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from pyvoice.corpus.clips import Audio, Clip, shown
-from pyvoice.corpus.labels import BINARY_LABELS, normalized_label
-from pyvoice.corpus.layouts import librispeech, voxforge
+from pyvoice.corpus.clips import Clip, as_text, shown
+from pyvoice.corpus.labels import BINARY_LABELS, composed, normalized_label
+from pyvoice.corpus.layouts import librispeech
 from pyvoice.corpus.layouts.endings import is_audio
-from pyvoice.corpus.layouts.kaldi import read_kaldi
-from pyvoice.corpus.layouts.manifest import common_voice_lists, read_manifest
+from pyvoice.corpus.layouts.layout import Above, Entry, Layout, Walk, failed
+from pyvoice.corpus.layouts.records import clip_of
+from pyvoice.corpus.layouts.webdataset import Samples
+from pyvoice.corpus.places import Inside, Place, audio_at, entries
+from pyvoice.errors import CorpusError
+
+_SPLIT = re.compile(r"(?i)train(ing)?|test(ing)?|dev|val(id(ation)?)?|eval")
+_NOT_A_PERSON = re.compile(
+    rf"{_SPLIT.pattern}|(take|session|part|batch|fold|day|wavs?|flac|mp3|audio|clips)[\W_]*\d*"
+)
 
 
-class _Place(NamedTuple):
-    """What the folders above say about the files below."""
+def visit(
+    place: Place, walk: Walk, above: Above, *, is_folder: bool, is_named: bool = False
+) -> Iterator[Clip]:
+    """The clips of any entry. One that cannot be opened fails alone."""
+    try:
+        entry = Entry(place, entries(place) if is_folder else {}, is_folder, is_named, above)
+        if layout := walk.layout_of(entry):
+            yield from layout.read(entry, walk)
+        elif above.readers is None:
+            walk.skip(place)
+    except OSError as error:
+        if is_named:
+            raise CorpusError(f"{error.filename or place}: {error.strerror}") from None
+        yield failed(place, f"cannot be read ({error.strerror})")
 
-    ancestors: tuple[str, ...] = ()
-    label: str = ""
-    speaker: str = ""
-    readers: dict[str, str] | None = None  # LibriSpeech's labels
+
+def above_named(folder: Path, walk: Walk) -> Above:
+    """What a folder's own name, and a list of readers further up, say about it."""
+    name, readers = folder.resolve().name, librispeech.list_above(folder)
+    label = normalized_label(name) if _are_label_folders([name]) else ""
+    labels = librispeech.labels_in(walk.read_list(readers)) if readers else None
+    return Above(label=label, expects_speaker=bool(label), readers=labels)
 
 
 def _are_label_folders(names: list[str]) -> bool:
-    """Single letters count only as a pair alone, since files may be sorted into a/ to z/."""
-    words = [name for name in names if len(name) > 1]
-    has_word = any(normalized_label(word) in BINARY_LABELS for word in words)
-    return has_word or sorted(map(str.lower, names)) == ["f", "m"]
+    """Short names count only as a pair, since files may be sorted into a/ to z/, or by words."""
+    labels = {normalized_label(name) for name in names}
+    if len(names) == 2 and labels == set(BINARY_LABELS):
+        return True
+    words = {normalized_label(name) for name in names if len(name) > 3}
+    return bool(words & set(BINARY_LABELS))
 
 
-class FolderReader:
-    def __init__(self) -> None:
-        # Listing an archive means unpacking it, so that is done only once.
-        self._submissions: dict[Path, list[Clip]] = {}
-        self.start_pass()
+def _names_under_both_labels(folder: Place, names: list[str]) -> tuple[frozenset[str], bool]:
+    """The subfolders that female/ and male/ both have, and whether the rest may be speakers."""
+    below: dict[str, set[str]] = {label: set() for label in BINARY_LABELS}
+    for name in names:
+        with suppress(OSError, KeyError):
+            below[normalized_label(name)] |= {
+                n for n, is_folder in entries(folder / name).items() if is_folder
+            }
+    shared = below["female"] & below["male"]
+    return frozenset(shared), 2 * len(shared) <= min(map(len, below.values()))
 
-    def start_pass(self) -> None:
-        self._n_skipped, self._first_skipped = 0, ""
 
-    def notes(self) -> list[str]:
-        note = f"Skipped {self._n_skipped} not named like audio, such as {self._first_skipped}"
-        return [note] if self._n_skipped else []
+def _below_labels(entry: Entry, names: list[str], walk: Walk) -> Iterator[Above]:
+    shared, are_speakers = _names_under_both_labels(entry.place, names)
+    if not are_speakers:
+        walk.note(
+            "speakers",
+            f"Folders such as {as_text(min(shared))}/ are under both labels, so they are not taken "
+            "for speakers; a manifest can name those",
+        )
+    for name in names:
+        label = normalized_label(as_text(name))
+        yield entry.above._replace(
+            label=label, speaker="", expects_speaker=are_speakers, shared_names=shared
+        )
 
-    def submission(self, path: Path) -> list[Clip]:
-        if path not in self._submissions:
-            self._submissions[path] = voxforge.read_submission(path)
-        return self._submissions[path]
 
-    def read(self, folder: Path) -> Iterator[Clip]:
-        name = folder.resolve().name
-        label = normalized_label(name) if _are_label_folders([name]) else ""
-        return self._walk(folder, _Place(label=label, readers=librispeech.labels_above(folder)))
+def _below(above: Above, name: str) -> Above:
+    if not above.expects_speaker or _NOT_A_PERSON.fullmatch(name):
+        return above
+    # One name under both labels is two people.
+    speaker = f"{above.label}/{name}" if name in above.shared_names else name
+    return above._replace(speaker=composed(as_text(speaker)), expects_speaker=False)
 
-    def _walk(self, folder: Path, place: _Place) -> Iterator[Clip]:
-        real = os.path.realpath(folder)
-        if real in place.ancestors:  # a link back up
+
+def _subfolders(entry: Entry, walk: Walk) -> Iterator[Clip]:
+    names = [name for name, is_folder in entry.names.items() if is_folder]
+    could_be_classes = (
+        len(names) > 1 and not entry.above.label and not all(map(_SPLIT.fullmatch, names))
+    )
+    if walk.folder_labels:
+        are_labels = could_be_classes or (not entry.above.label and _are_label_folders(names))
+    else:
+        are_labels = _are_label_folders(names)
+    belows = (
+        _below_labels(entry, names, walk) if are_labels else (_below(entry.above, n) for n in names)
+    )
+    for name, below in zip(names, belows, strict=True):
+        for clip in visit(entry.place / name, walk, below, is_folder=True):
+            if (
+                could_be_classes
+                and not clip.label
+                and not clip.speaker
+                and not clip.audio[0].problem
+            ):
+                walk.could_be_classes = walk.could_be_classes or as_text(name)
+            yield clip
+
+
+def _with_labels_from_above(clip: Clip, above: Above) -> Clip:
+    if not above.label:
+        return clip
+    return replace(clip, label=clip.label or above.label, speaker=clip.speaker or above.speaker)
+
+
+def _sample(file: Inside, samples: Samples, above: Above) -> Clip:
+    try:
+        record = samples.record(file.name)
+    except CorpusError as error:
+        return failed(file, str(error))
+    return _with_labels_from_above(clip_of(shown(file), audio_at(file), record), above)
+
+
+def _files(entry: Entry, walk: Walk) -> Iterator[Clip]:
+    folder, above = entry.place, entry.above
+    names = [name for name, is_folder in entry.names.items() if not is_folder]
+    samples = Samples(folder, names) if isinstance(folder, Inside) and not above.readers else None
+    described = (
+        {n for name in filter(is_audio, names) for n in samples.describing(name)}
+        if samples
+        else set()
+    )
+    for name in names:
+        file = folder / name
+        if samples and isinstance(file, Inside) and is_audio(name):
+            yield _sample(file, samples, above)
+        elif name not in described:
+            for clip in visit(file, walk, above, is_folder=False):
+                yield clip if clip.label else _with_labels_from_above(clip, above)
+
+
+def _read_folder(entry: Entry, walk: Walk) -> Iterator[Clip]:
+    above = entry.above
+    if isinstance(entry.place, Path):
+        if (real := os.path.realpath(entry.place)) in above.ancestors:  # a link back up
             return
-        with os.scandir(folder) as entries:
-            is_folder = {e.name: e.is_dir() for e in entries if not e.name.startswith(".")}
-        names = set(is_folder)
-        if lists := common_voice_lists(folder, names):
-            for path in lists:
-                yield from read_manifest(path, prefix=f"{shown(folder / 'clips')}/")
-        elif "wav.scp" in names:
-            yield from read_kaldi(folder)
-        elif voxforge.is_submission(folder, names):
-            yield from self.submission(folder)
-        else:
-            readers = librispeech.labels_in(folder) if librispeech.LIST in names else place.readers
-            place = place._replace(ancestors=(*place.ancestors, real), readers=readers)
-            yield from self._files(
-                folder, sorted(n for n in names if not is_folder[n]), names, place
-            )
-            yield from self._subfolders(folder, sorted(n for n in names if is_folder[n]), place)
+        above = above._replace(ancestors=(*above.ancestors, real))
+    if readers := librispeech.list_in(entry.place, entry.names):
+        above = above._replace(readers=librispeech.labels_in(walk.read_list(readers)))
+    entry = entry._replace(above=above)
+    yield from _files(entry, walk)
+    yield from _subfolders(entry, walk)
 
-    def _files(
-        self, folder: Path, files: list[str], names: set[str], place: _Place
-    ) -> Iterator[Clip]:
-        for name in files:
-            file = folder / name
-            if voxforge.is_archive(name):
-                if voxforge.submission_name(name) not in names:  # or else it is unpacked here too
-                    yield from self.submission(file)
-            elif is_audio(name):
-                audio = (Audio(file.absolute()),)
-                known = librispeech.identify(file, place.readers) if place.readers else None
-                yield Clip(shown(file), audio, *(known or (place.label, place.speaker, {})))
-            elif place.readers is None:
-                self._n_skipped += 1
-                self._first_skipped = self._first_skipped or shown(file)
 
-    def _subfolders(self, folder: Path, names: list[str], place: _Place) -> Iterator[Clip]:
-        labelled = _are_label_folders(names)
-        for name in names:
-            below = place
-            if labelled:
-                below = place._replace(label=normalized_label(shown(name)), speaker="")
-            elif place.label and not place.speaker:
-                below = place._replace(speaker=shown(name))
-            yield from self._walk(folder / name, below)
+def _read_audio_file(entry: Entry, walk: Walk) -> Iterator[Clip]:
+    file, above = entry.place, entry.above
+    known = librispeech.identify(file, above.readers) if above.readers else None
+    yield Clip(shown(file), (audio_at(file),), *(known or (above.label, above.speaker, {})))
+
+
+FOLDER = Layout(lambda entry: entry.is_folder, _read_folder)
+# A file that the user names is audio whatever its ending.
+AUDIO_FILE = Layout(lambda entry: entry.is_named or is_audio(entry.place.name), _read_audio_file)

@@ -1,14 +1,13 @@
 """CSV, with the schema in a JSON file beside it."""
 
 import math
-import os
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from pyvoice._base.arrays import FLOAT32, Array
-from pyvoice._base.files import sync
+from pyvoice._base.files import first_bytes, put_in_place
 from pyvoice._base.text import csv_line, unmarked
 from pyvoice.corpus.delimited import DelimitedFile
 from pyvoice.corpus.tables.schema import IDENTITY_COLUMNS, Schema, Table
@@ -16,9 +15,22 @@ from pyvoice.corpus.tables.writer import TableWriter
 from pyvoice.errors import CorpusError
 from pyvoice.extraction.recipe import family_of
 
+_SCHEMA_OPENING_BYTES = 64
 
-def _schema_path(table: Path) -> Path:
+
+def schema_path(table: Path) -> Path:
     return table.with_name(f"{table.name}.json")
+
+
+def is_schema(path: Path) -> bool:
+    opening = first_bytes(path, _SCHEMA_OPENING_BYTES)
+    return b'"format_version"' in opening and b'"metadata_names"' in opening
+
+
+def is_ours(path: Path) -> bool:
+    """Also after a spreadsheet has saved it again, or without its JSON file."""
+    columns = DelimitedFile(path).columns
+    return "source_sr" in columns and any(map(family_of, columns))
 
 
 class CsvWriter(TableWriter):
@@ -37,11 +49,10 @@ class CsvWriter(TableWriter):
             self._write_row(cells, self._numbers % (rate, *row))
 
     def put_in_place(self) -> None:
-        beside = _schema_path(self.draft)
+        beside = schema_path(self.draft)
         beside.write_text(self.schema.to_json(), encoding="utf-8")
-        sync(beside)
         super().put_in_place()
-        os.replace(beside, _schema_path(self.output))
+        put_in_place(beside, schema_path(self.output))
 
 
 def _numbers(file: DelimitedFile, line: int, row: dict[str, str], names: list[str]) -> list[float]:
@@ -58,7 +69,7 @@ def _numbers(file: DelimitedFile, line: int, row: dict[str, str], names: list[st
 
 
 def read_csv(path: Path) -> Table:
-    file, beside = DelimitedFile(path), _schema_path(path)
+    file, beside = DelimitedFile(path), schema_path(path)
     if "source_sr" not in file.columns:
         raise CorpusError(f"{path} has no column 'source_sr', so it is not a pyvoice table")
     named = list(filter(None, file.columns))

@@ -70,6 +70,14 @@ class NpzWriter(TableWriter):
         super().put_in_place()
 
 
+def is_ours(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {"schema.npy", "source_sr.npy", "features.npy"} <= set(archive.namelist())
+    except zipfile.BadZipFile:
+        return False
+
+
 def read_npz(path: Path) -> Table:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from pyvoice._base.arrays import Array
+from pyvoice._base.frames import data_frame
+from pyvoice._base.text import counted, html_summary
 from pyvoice.errors import CorpusError
 
 FORMAT_VERSION = 1
@@ -48,7 +50,7 @@ class Schema:
             raise CorpusError(f"{source} does not hold the settings of a pyvoice table") from None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Table:
     """A feature table in memory.
 
@@ -70,3 +72,22 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.features)
+
+    def _all_columns(self) -> dict[str, Any]:
+        features = dict(zip(self.schema.feature_names, self.features.T, strict=True))
+        return {**self.columns, "source_sr": self.source_sr, **features}
+
+    def to_pandas(self) -> Any:
+        """A DataFrame of all the columns. Metadata that is all numbers comes as numbers."""
+        return data_frame(self._all_columns())
+
+    def __repr__(self) -> str:
+        names = self.schema.feature_names
+        features = ", ".join(names) if len(names) < 4 else f"{names[0]} ... {names[-1]}"
+        size = f"{counted(len(self), 'row')} and {counted(len(names), 'feature')}"
+        return f"<Table of {size} ({features})>"
+
+    def _repr_html_(self) -> str:
+        first = {name: list(cells[:5]) for name, cells in self._all_columns().items()}
+        rows = [dict(zip(first, cells, strict=True)) for cells in zip(*first.values(), strict=True)]
+        return html_summary(repr(self)[1:-1], rows)

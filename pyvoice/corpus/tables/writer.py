@@ -1,6 +1,5 @@
 """What the writers of all formats share: blocks of rows, a draft, and putting it in place."""
 
-import os
 from abc import ABC, abstractmethod
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from pyvoice._base.arrays import Array
-from pyvoice._base.files import sync
+from pyvoice._base.files import put_in_place
 from pyvoice.corpus.clips import Clip
 from pyvoice.corpus.tables.schema import Schema
 
@@ -54,5 +53,4 @@ class TableWriter(ABC):
         self.put_in_place()
 
     def put_in_place(self) -> None:
-        sync(self.draft)
-        os.replace(self.draft, self.output)
+        put_in_place(self.draft, self.output)

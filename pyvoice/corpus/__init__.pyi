@@ -1,0 +1,15 @@
+from .clips import Audio as Audio
+from .clips import Clip as Clip
+from .clips import Corpus as Corpus
+from .dataset import Dataset as Dataset
+from .download import VOXFORGE_INDEX as VOXFORGE_INDEX
+from .download import download_voxforge as download_voxforge
+from .extraction import extract_table as extract_table
+from .layouts import open as open
+from .reading import read_dataset as read_dataset
+from .running import Summary as Summary
+from .subsets import balanced as balanced
+from .subsets import filtered as filtered
+from .subsets import per_submission as per_submission
+from .tables import Table as Table
+from .tables import read_table as read_table

@@ -1,0 +1,62 @@
+"""How wide a clip's audio really is, whatever rate it is stored at."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from pyvoice._base.arrays import Array
+
+_FRAME_SECONDS, _N_FRAMES = 0.032, 24
+BIN_HZ = 1 / _FRAME_SECONDS
+_BINS_PER_BAND = 4
+_LOWEST_EDGE_HZ = 2500
+# A filter's edge falls this far within a few bands, to this far below the loudest band.
+_BANDS_BELOW, _BANDS_OF_SLOPE, _CLIFF_DB, _FLOOR_DB, _STILL_THERE_DB = 4, 4, 20.0, 45.0, 12.0
+
+
+def power_spectra(y: Array, sr: float, centres: Array) -> Array:
+    """Of frames around these samples: shape (frames, bins), with bins `BIN_HZ` apart."""
+    size = 2 * round(sr * _FRAME_SECONDS / 2)
+    if len(y) < size:
+        y = np.pad(y, (0, size - len(y)))
+    starts = np.clip(centres - size // 2, 0, len(y) - size)
+    frames = y[starts[:, None] + np.arange(size)]
+    spectra = np.fft.rfft(frames * _window(size))
+    return np.asarray(spectra.real**2 + spectra.imag**2)
+
+
+@lru_cache(maxsize=8)
+def _window(size: int) -> Array:
+    """Blackman's, whose leakage stays far below a filter's floor."""
+    return np.blackman(size).astype(np.float32)
+
+
+def band_edge(power: Array, sr: float) -> float:
+    """The lowest cliff in a mean power spectrum, or half the rate if it has none."""
+    n_bands = len(power) // _BINS_PER_BAND
+    bands = power[: n_bands * _BINS_PER_BAND].reshape(n_bands, -1).mean(axis=1)
+    levels = 10 * np.log10(bands + 1e-20)
+    band_hz = BIN_HZ * _BINS_PER_BAND
+    edges = np.arange(int(_LOWEST_EDGE_HZ / band_hz), n_bands - _BANDS_OF_SLOPE - 1)
+    if not len(edges):
+        return sr / 2
+    sums = np.cumsum(levels)
+    below = (sums[edges] - sums[edges - _BANDS_BELOW]) / _BANDS_BELOW
+    above = np.maximum.accumulate(levels[::-1])[::-1][edges + _BANDS_OF_SLOPE]
+    drops = np.where(levels.max() - above >= _FLOOR_DB, below - above, 0)
+    if not len(cliffs := np.flatnonzero(drops >= _CLIFF_DB)):
+        return sr / 2
+    first = cliffs[0]
+    steepest = first + drops[first : first + 2 * _BANDS_OF_SLOPE].argmax()
+    reaching = levels[: edges[steepest] + _BANDS_OF_SLOPE] >= below[steepest] - _STILL_THERE_DB
+    return float((np.flatnonzero(reaching)[-1] + 1) * band_hz)
+
+
+def bandwidth_hz(y: Array, sr: float) -> float:
+    """Where a filter has cut one channel off, to 125 Hz; or half the rate, however dull it is.
+
+    Audio of 8 kHz that is stored at 16 kHz gives a little under 4,000.
+    """
+    n_frames = int(np.clip(len(y) / sr / _FRAME_SECONDS / 2, _N_FRAMES, 10 * _N_FRAMES))
+    centres = np.linspace(0, len(y), n_frames + 2, dtype=int)[1:-1]
+    return band_edge(power_spectra(y, sr, centres).mean(axis=0), sr)
