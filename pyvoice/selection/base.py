@@ -180,7 +180,7 @@ class Selector(SelectorMixin, BaseEstimator):
 
     def _log(self, evaluator: Evaluator) -> None:
         if best := evaluator.best:
-            found = {"merit": best.merit, "score": best.score, "size": -best.fewness}
+            found = {"merit": best.merit, "score": best.score, "size": best.size}
             self.history_.append({"evaluations": len(evaluator.merits), **found})
 
     def _get_support_mask(self) -> Array:

@@ -15,16 +15,17 @@ class OutOfTime(Exception):
 
 
 class Found(NamedTuple):
-    """Compares by merit, and then prefers fewer features."""
-
-    merit: float
-    fewness: int
+    mask: Array
     score: float
-    key: bytes
+    merit: float
 
     @property
-    def mask(self) -> Array:
-        return np.frombuffer(self.key, bool).copy()
+    def size(self) -> int:
+        return int(self.mask.sum())
+
+    def beats(self, other: "Found") -> bool:
+        """Of two subsets with the same merit, the smaller is the better."""
+        return self.size < other.size if self.merit == other.merit else self.merit > other.merit
 
 
 class Evaluator:
@@ -62,7 +63,7 @@ class Evaluator:
 
     def _record(self, mask: Array, score: float) -> None:
         merit = -np.inf if np.isnan(score) else score - self._penalty(mask)
-        found = Found(merit, -int(mask.sum()), score, mask.tobytes())
-        if self.best is None or found[:2] > self.best[:2]:
+        found = Found(mask=mask.copy(), score=score, merit=merit)
+        if self.best is None or found.beats(self.best):
             self.best = found
-        self.merits[found.key] = merit
+        self.merits[mask.tobytes()] = merit
