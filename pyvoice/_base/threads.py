@@ -8,16 +8,19 @@ from pyvoice._base.checks import integer
 from pyvoice.errors import ParameterError
 
 
-def thread_count(n_jobs: int) -> int:
-    """`n_jobs`, or with -1 the number of cores that this process may use."""
-    if integer("n_jobs", n_jobs) > 0:
-        return int(n_jobs)
-    if n_jobs != -1:
-        raise ParameterError(f"n_jobs={n_jobs} must be positive, or -1 for all cores")
+def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def for_each_index(work: Callable[[int], None], n_items: int, n_jobs: int) -> None:
+def thread_count(n_jobs: int | None) -> int:
+    """As in scikit-learn: None is 1, -1 is every core that may be used, and -2 all but one."""
+    count = 1 if n_jobs is None else integer("n_jobs", n_jobs)
+    if count == 0:
+        raise ParameterError("n_jobs=0 must be positive, or -1 for all cores")
+    return count if count > 0 else max(1, _usable_cores() + 1 + count)
+
+
+def for_each_index(work: Callable[[int], None], n_items: int, n_jobs: int | None) -> None:
     """Call `work` for 0 ... n_items - 1, and raise the error of the first item that fails.
 
     The threads draw indices themselves: a future per item would cost as much as a short clip.

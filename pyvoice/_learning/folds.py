@@ -1,26 +1,27 @@
-"""Splitting rows so that no speaker is on both sides, inside an estimator too."""
+"""Splitting rows so that no speaker is on both sides."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, train_test_split
-from sklearn.pipeline import Pipeline
+from sklearn.model_selection import (
+    KFold,
+    PredefinedSplit,
+    RepeatedKFold,
+    RepeatedStratifiedKFold,
+    StratifiedGroupKFold,
+    StratifiedKFold,
+    check_cv,
+    train_test_split,
+)
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import has_fit_parameter
 
 from pyvoice._base.arrays import Array
 from pyvoice._base.checks import integer, real_within
+from pyvoice.corpus import speakers as grouping
 from pyvoice.errors import ParameterError
 
 Fold = tuple[Array, Array]
-
-
-def is_blank(values: Any) -> Array:
-    """Empty text, None and NaN. pandas's NA is told by its text, as it has no truth value."""
-    return np.isin(np.char.strip(np.asarray(values).astype(str)), ("", "None", "nan", "<NA>"))
 
 
 def column(name: str, values: Any, n_rows: int) -> Array:
@@ -36,10 +37,21 @@ def speaker_numbers(groups: Any, n_rows: int) -> Array:
     """A row without a speaker counts as a speaker of its own."""
     if groups is None:
         return np.arange(n_rows)
-    groups = column("groups", groups, n_rows)
-    numbers = np.unique(groups.astype(str), return_inverse=True)[1]
-    numbers = np.where(is_blank(groups), n_rows + np.arange(n_rows), numbers)
-    return np.unique(numbers, return_inverse=True)[1]
+    return grouping.speaker_numbers(column("groups", groups, n_rows))
+
+
+def speaker_groups(groups: Any, X: Array) -> tuple[Array | None, list[str]]:
+    """A number for each speaker, or for several who share a row, and notes of that.
+
+    None if nothing is known to belong together.
+    """
+    names = None if groups is None else column("groups", groups, len(X))
+    if names is not None and grouping.is_blank(names).all():
+        names = None
+    numbers = speaker_numbers(names, len(X))
+    joined = grouping.joined(numbers, grouping.copied_rows(X))
+    notes = grouping.grouping_notes(names, numbers, joined, copy="row")
+    return None if names is None and not notes else joined, notes
 
 
 def _rarest(y: Array, speakers: Array) -> tuple[int, str]:
@@ -97,54 +109,39 @@ def leave_out_folds(corpora: Array, groups: Any) -> list[Fold]:
     return [(np.flatnonzero(~np.isin(speakers, speakers[test])), test) for test in tests]
 
 
-def seeded(estimator: Any, seed: int) -> Any:
-    """A copy, with the seed wherever it had none."""
-    settings = estimator.get_params()
-    unset = [k for k, v in settings.items() if k.split("__")[-1] == "random_state" and v is None]
-    return clone(estimator).set_params(**dict.fromkeys(unset, seed))
+def _of_speakers(splitter: Any, y: Array, groups: Array) -> list[Fold]:
+    """The splitter divides the speakers as it would rows."""
+    speakers, firsts = np.unique(groups, return_index=True)
+    folds = []
+    for sides in splitter.split(firsts, y[firsts]):
+        train, test = (np.flatnonzero(np.isin(groups, speakers[side])) for side in sides)
+        folds.append((train, test))
+    return folds
 
 
-def _speaker_arguments(estimator: Any, y: Array | None, groups: Array) -> dict[str, Array]:
-    """What `fit` must be passed. A plain number of folds is replaced by speaker-disjoint ones."""
-    if isinstance(estimator, Pipeline):
-        return {
-            f"{name}__{key}": value
-            for name, step in estimator.steps
-            for key, value in _speaker_arguments(step, y, groups).items()
-        }
-    if not hasattr(estimator, "get_params"):
-        return {}
-    if has_fit_parameter(estimator, "groups"):
-        return {"groups": groups}
-    cv: Any = getattr(estimator, "cv", "absent")
-    arguments = {}
-    if hasattr(estimator, "refit") and hasattr(estimator, "estimator"):  # a parameter search
-        arguments = _speaker_arguments(estimator.estimator, None, groups)
-    if y is not None and hasattr(cv, "get_n_splits") and "Group" in type(cv).__name__:
-        estimator.cv = list(cv.split(y, y, groups))
-    elif y is not None and (cv is None or isinstance(cv, int) or hasattr(cv, "n_splits")):
-        estimator.cv = k_folds(y, groups, getattr(cv, "n_splits", cv) or 5, 0)
-    return arguments
-
-
-@contextmanager
-def named_refusals() -> Iterator[None]:
-    """scikit-learn refuses a setting or the data with a plain ValueError."""
-    try:
-        yield
-    except ValueError as error:
-        raise ParameterError(str(error)) from error
+def speaker_folds(cv: Any, y: Array, groups: Array) -> list[Fold]:
+    """What comes nearest to scikit-learn's `cv` with no speaker on both sides."""
+    if cv is None or isinstance(cv, Integral | KFold | StratifiedKFold):
+        return k_folds(y, groups, check_cv(cv).get_n_splits(), 0)
+    if isinstance(cv, RepeatedKFold | RepeatedStratifiedKFold):
+        rng, n_folds = np.random.RandomState(0), cv.get_n_splits() // cv.n_repeats
+        return [fold for _ in range(cv.n_repeats) for fold in k_folds(y, groups, n_folds, rng)]
+    if isinstance(cv, PredefinedSplit) or not hasattr(cv, "split"):
+        folds = list(check_cv(cv).split())
+    elif "Group" in type(cv).__name__:
+        folds = list(cv.split(y, y, groups))
+    else:
+        folds = _of_speakers(cv, y, groups)
+    for train, test in folds:
+        if max(*train, *test) >= len(y) or np.isin(groups[test], groups[train]).any():
+            raise ParameterError(
+                "an estimator's own list of folds cannot keep the speakers apart; give its cv a "
+                "number of folds or a splitter"
+            )
+    return folds
 
 
 def fitted(estimator: Any, X: Array, y: Array, groups: Array | None) -> Any:
-    """A fitted copy, whose own searches were told the speakers."""
-    estimator = clone(estimator)
-    with named_refusals():
-        estimator.fit(X, y, **({} if groups is None else _speaker_arguments(estimator, y, groups)))
-    # A search by itself keeps its best on Ctrl-C, but here the key is meant for the whole run.
-    if any(
-        getattr(part, "stopped_", "") == "interrupt"
-        for part in (estimator, *estimator.get_params().values())
-    ):
-        raise KeyboardInterrupt
-    return estimator
+    from pyvoice._learning import fitting
+
+    return fitting.fitted(estimator, X, y, groups)

@@ -13,6 +13,7 @@ from pyvoice.classifiers.neighbours import TunedNeighbors
 from pyvoice.classifiers.oner import OneR
 from pyvoice.classifiers.ridor import Ridor
 from pyvoice.classifiers.rough_set import RoughSet
+from pyvoice.classifiers.scaling import QuantileScaler
 
 __all__ = [
     "J48",
@@ -21,6 +22,7 @@ __all__ = [
     "KStar",
     "MdlDiscretizer",
     "OneR",
+    "QuantileScaler",
     "Ridor",
     "RoughSet",
     "TunedNeighbors",

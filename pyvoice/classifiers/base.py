@@ -8,6 +8,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pyvoice._base.arrays import Array
+from pyvoice._learning.conversion import steps_of
+from pyvoice._learning.steps import applied
 
 
 def encoded(estimator: BaseEstimator, X: Any, y: Any) -> tuple[Array, Array, Array]:
@@ -26,14 +28,13 @@ def class_counts(places: Array, y: Array, n_places: int, n_classes: int) -> Arra
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
-    """Subclasses keep what they learn in plain arrays, so that a model file can hold it."""
+    """Subclasses learn plain arrays, and answer by the steps that a model file would hold."""
 
     def _fit(self, X: Array, y: Array) -> None:
         raise NotImplementedError
 
-    def _votes(self, X: Array) -> Array:
-        """For each row, a weight per class; they need not sum to 1."""
-        raise NotImplementedError
+    def _probabilities(self, X: Array) -> Array:
+        return applied(steps_of(self), X)
 
     def fit(self, X: Any, y: Any) -> Self:
         X, codes, self.classes_ = encoded(self, X, y)
@@ -42,9 +43,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> Array:
         check_is_fitted(self)
-        votes = self._votes(validate_data(self, X, dtype=np.float64, reset=False))
-        shares: Array = votes / votes.sum(axis=1, keepdims=True)
-        return shares
+        return self._probabilities(validate_data(self, X, dtype=np.float64, reset=False))
 
     def predict(self, X: Any) -> Array:
         winners = self.predict_proba(X).argmax(axis=1)

@@ -9,6 +9,8 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pyvoice._base.arrays import Array
+from pyvoice._learning.conversion import steps_of
+from pyvoice._learning.steps import applied
 from pyvoice.classifiers.base import Classifier, encoded
 from pyvoice.classifiers.cuts import SortedRows, information
 
@@ -45,7 +47,7 @@ class MdlDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> Array:
         check_is_fitted(self)
         X = validate_data(self, X, dtype=np.float64, reset=False)
-        return np.column_stack(list(map(np.searchsorted, self.cuts_, X.T)))
+        return applied(steps_of(self), X).astype(int)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -68,7 +70,3 @@ class BayesNet(Classifier):
         counts = np.bincount(y) + self.alpha
         self.tables_ = CategoricalNB(alpha=self.alpha, class_prior=counts / counts.sum())
         self.tables_.fit(self.discretizer_.transform(X), y)
-
-    def _votes(self, X: Array) -> Array:
-        votes: Array = self.tables_.predict_proba(self.discretizer_.transform(X))
-        return votes

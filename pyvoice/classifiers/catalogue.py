@@ -19,6 +19,7 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from pyvoice._base.checks import chosen_names
 from pyvoice._base.extras import require
 from pyvoice.classifiers.bayes_net import BayesNet
 from pyvoice.classifiers.cnn import ConvolutionalNetwork
@@ -28,10 +29,12 @@ from pyvoice.classifiers.neighbours import TunedNeighbors
 from pyvoice.classifiers.oner import OneR
 from pyvoice.classifiers.ridor import Ridor
 from pyvoice.classifiers.rough_set import RoughSet
+from pyvoice.classifiers.scaling import QuantileScaler
 from pyvoice.classifiers.sized import WekaSized
 from pyvoice.errors import ParameterError
-from pyvoice.extraction.recipe import chosen_names
 
+# Mel powers span ten orders of magnitude, so a beep or a click would swamp a mean and a deviation.
+_QUANTILES, _UNIT_QUANTILES = QuantileScaler(), QuantileScaler(span=1)
 _STANDARD, _UNIT = StandardScaler(), MinMaxScaler()
 _BALANCED = {"class_weight": "balanced"}
 _STUMP = DecisionTreeClassifier(max_depth=1, criterion="entropy")
@@ -41,22 +44,22 @@ _NEAREST = KNeighborsClassifier(1, algorithm="brute")
 
 # Each is a scaler or None, and a classifier. J48 and KStar are scaled because they take values
 # within 1e-5 for equal, and quiet mel bands are smaller than that.
-_DEFAULTS = {
+_DEFAULTS: dict[str, tuple[Any, Any]] = {
     "bayes_net": (None, BayesNet()),
-    "naive_bayes": (_STANDARD, GaussianNB()),
-    "mlp": (_STANDARD, MLPClassifier((128,), alpha=1.0, max_iter=500, tol=1e-3)),
-    "smo": (_UNIT, SVC(kernel="linear", **_BALANCED)),
-    "logistic": (_STANDARD, LogisticRegression(C=0.1, max_iter=2000, **_BALANCED)),
-    "svm_linear": (_STANDARD, SVC(kernel="linear", C=0.1, **_BALANCED)),
-    "svm_poly": (_STANDARD, SVC(kernel="poly", coef0=1, **_BALANCED)),
-    "svm_rbf": (_STANDARD, SVC(**_BALANCED)),
-    "lda": (None, LinearDiscriminantAnalysis()),
-    "knn": (_STANDARD, TunedNeighbors(cv=5)),
-    "ibk": (_UNIT, _NEAREST),
-    "kstar": (_STANDARD, KStar()),
+    "naive_bayes": (_QUANTILES, GaussianNB()),
+    "mlp": (_QUANTILES, MLPClassifier((128,), alpha=1.0, max_iter=500, tol=1e-3)),
+    "smo": (_UNIT_QUANTILES, SVC(kernel="linear", **_BALANCED)),
+    "logistic": (_QUANTILES, LogisticRegression(C=0.1, max_iter=2000, **_BALANCED)),
+    "svm_linear": (_QUANTILES, SVC(kernel="linear", C=0.1, **_BALANCED)),
+    "svm_poly": (_QUANTILES, SVC(kernel="poly", coef0=1, **_BALANCED)),
+    "svm_rbf": (_QUANTILES, SVC(**_BALANCED)),
+    "lda": (_QUANTILES, LinearDiscriminantAnalysis()),
+    "knn": (_QUANTILES, TunedNeighbors(cv=5)),
+    "ibk": (_UNIT_QUANTILES, _NEAREST),
+    "kstar": (_QUANTILES, KStar()),
     "adaboost": (None, AdaBoostClassifier(_STUMP, n_estimators=100)),
     "bagging": (None, BaggingClassifier(_UNPRUNED, n_estimators=30)),
-    "j48": (_STANDARD, J48()),
+    "j48": (_QUANTILES, J48()),
     "decision_tree": (None, DecisionTreeClassifier(min_samples_leaf=5, **_BALANCED)),
     "random_forest": (None, _FOREST),
     "gradient_boosting": (None, GradientBoostingClassifier(n_estimators=300, max_features="sqrt")),
@@ -64,8 +67,8 @@ _DEFAULTS = {
     "ridor": (None, Ridor()),
     "rough_set": (None, RoughSet()),
     "cnn_dgr": (None, ConvolutionalNetwork("dgr")),
-    "cnn_dgr_norm": (_STANDARD, ConvolutionalNetwork("dgr")),
-    "cnn_stacked": (_STANDARD, ConvolutionalNetwork("stacked", epochs=10)),
+    "cnn_dgr_norm": (_QUANTILES, ConvolutionalNetwork("dgr")),
+    "cnn_stacked": (_QUANTILES, ConvolutionalNetwork("stacked", epochs=10)),
 }
 
 # Weka's rate of 0.3 is for squared error, whose gradient is at most a quarter of cross-entropy's.
@@ -74,17 +77,18 @@ _WEKA_MLP = MLPClassifier(
     nesterovs_momentum=False, batch_size=1, alpha=0, max_iter=500, n_iter_no_change=500,
 )  # fmt: skip
 _DGR_NETWORK = ConvolutionalNetwork("dgr", epochs=1000, class_weight=None)
-_PRESETS = {
+_PRESETS: dict[str, dict[str, tuple[Any, Any]]] = {
     "dgr": {
-        **{name: _DEFAULTS[name] for name in ("bayes_net", "naive_bayes")},
+        "bayes_net": _DEFAULTS["bayes_net"],
+        "naive_bayes": (_STANDARD, GaussianNB()),
         "mlp": (MinMaxScaler((-1, 1)), _WEKA_MLP),
         "smo": (_UNIT, SVC(kernel="linear")),
         "logistic": (_STANDARD, LogisticRegression(C=5e7, max_iter=10000, tol=1e-8)),
         **{f"svm_{k}": (None, SVC(kernel=k, gamma="auto")) for k in ("linear", "poly", "rbf")},
-        "lda": _DEFAULTS["lda"],
+        "lda": (None, LinearDiscriminantAnalysis()),
         "cnn_dgr": (None, _DGR_NETWORK),
         "cnn_dgr_norm": (_STANDARD, _DGR_NETWORK),
-        "ibk": _DEFAULTS["ibk"],
+        "ibk": (_UNIT, _NEAREST),
         "kstar": (None, KStar()),
         "adaboost": (None, AdaBoostClassifier(_STUMP, n_estimators=10)),
         "bagging": (None, BaggingClassifier(_UNPRUNED)),
@@ -94,7 +98,7 @@ _PRESETS = {
     },
     "stacking": {
         "knn": (None, TunedNeighbors(scoring="accuracy")),
-        "lda": _DEFAULTS["lda"],
+        "lda": (None, LinearDiscriminantAnalysis()),
         "mlp": (None, MLPClassifier((256,), "logistic", alpha=1e-3, batch_size=128, max_iter=600)),
         "cnn_stacked": (None, ConvolutionalNetwork("stacked", epochs=100, class_weight=None)),
     },

@@ -1,4 +1,4 @@
-"""The studies' convolutional networks as a classifier. torch loads only when one is used."""
+"""The studies' convolutional networks as a classifier. torch loads only when one is fitted."""
 
 from typing import Any, ClassVar, Self
 
@@ -6,7 +6,6 @@ import numpy as np
 from sklearn.utils import check_random_state
 from sklearn.utils.class_weight import compute_class_weight
 
-from pyvoice._base.arrays import Array
 from pyvoice._base.checks import integer, positive_real
 from pyvoice._base.extras import require
 from pyvoice._learning.folds import inner_folds
@@ -67,9 +66,3 @@ class ConvolutionalNetwork(Classifier):
         weights = compute_class_weight(self.class_weight, classes=self.classes_, y=self.classes_[y])
         self.weights_, self.n_epochs_ = cnn_torch.train(self, X, y, weights, train, watched, seed)
         return self
-
-    def _votes(self, X: Array) -> Array:
-        require("torch", "cnn", "a convolutional network")
-        from pyvoice.classifiers import cnn_torch
-
-        return cnn_torch.probabilities(self, X)

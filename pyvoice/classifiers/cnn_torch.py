@@ -9,52 +9,52 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from pyvoice._base.arrays import Array
+from pyvoice._learning.networks import SHORTEST, Layer, layers_of
 from pyvoice.errors import ParameterError
 
 if TYPE_CHECKING:
     from pyvoice.classifiers.cnn import ConvolutionalNetwork
 
-_SHORTEST = 5
 _ROWS_PER_BLOCK = 128
 
 
-def _dgr(length: int, n_classes: int) -> list[nn.Module]:
-    return [
-        nn.Conv1d(1, 32, 2), nn.ReLU(),
-        nn.Conv1d(32, 48, 2), nn.ReLU(),
-        nn.Conv1d(48, 120, 2), nn.ReLU(),
-        nn.MaxPool1d(2), nn.Dropout(0.25), nn.Flatten(),
-        nn.Linear(120 * ((length - 3) // 2), 128), nn.ReLU(), nn.Dropout(0.25),
-        nn.Linear(128, 64), nn.ReLU(), nn.Dropout(0.25),
-        nn.Linear(64, n_classes),
-    ]  # fmt: skip
-
-
-def _stacked(length: int, n_classes: int) -> list[nn.Module]:
-    return [
-        nn.Conv1d(1, 256, 5, padding=2), nn.ReLU(),
-        nn.Conv1d(256, 128, 5, padding=2), nn.ReLU(),
-        nn.Dropout(0.1), nn.MaxPool1d(5),
-        nn.Conv1d(128, 128, 5, padding=2), nn.ReLU(),
-        nn.Conv1d(128, 128, 5, padding=2), nn.ReLU(),
-        nn.Flatten(),
-        # On unscaled MFCCs ten plain ReLUs often all die in the first steps.
-        nn.Linear(128 * (length // 5), 10), nn.LeakyReLU(0.1),
-        nn.Linear(10, n_classes),
-    ]  # fmt: skip
+def _module(layer: Layer, n_inputs: int) -> nn.Module:
+    match layer.kind:
+        case "convolution":
+            return nn.Conv1d(n_inputs, layer.size, layer.taps, padding=layer.padding)
+        case "linear":
+            return nn.Linear(n_inputs, layer.size)
+        case "max_pool":
+            return nn.MaxPool1d(layer.size)
+        case "dropout":
+            return nn.Dropout(layer.size)
+        case "leaky_relu":
+            return nn.LeakyReLU(0.1)
+        case "relu":
+            return nn.ReLU()
+    return nn.Flatten()
 
 
 def _network(owner: "ConvolutionalNetwork") -> nn.Sequential:
     """Without any memory for its weights yet."""
-    if owner.architecture not in ("dgr", "stacked"):
-        raise ParameterError(f"architecture={owner.architecture!r} must be dgr or stacked")
-    layers = _dgr if owner.architecture == "dgr" else _stacked
-    with torch.device("meta"):
-        return nn.Sequential(*layers(max(owner.n_features_in_, _SHORTEST), len(owner.classes_)))
+    network = nn.Sequential()
+    channels, length = 1, max(owner.n_features_in_, SHORTEST)
+    for layer in layers_of(owner.architecture, len(owner.classes_)):
+        with torch.device("meta"):
+            network.append(_module(layer, channels))
+        if layer.kind == "convolution":
+            channels, length = layer.size, length + 2 * layer.padding - layer.taps + 1
+        elif layer.kind == "max_pool":
+            length //= layer.size
+        elif layer.kind == "flatten":
+            channels *= length
+        elif layer.kind == "linear":
+            channels = layer.size
+    return network
 
 
 def _sequences(X: Array) -> Tensor:
-    return torch.from_numpy(np.pad(X, ((0, 0), (0, max(0, _SHORTEST - X.shape[1])))))[:, None]
+    return torch.from_numpy(np.pad(X, ((0, 0), (0, max(0, SHORTEST - X.shape[1])))))[:, None]
 
 
 @torch.no_grad()
@@ -105,11 +105,3 @@ def train(
     if not weights or not all(np.isfinite(values).all() for values in weights.values()):
         raise ParameterError("the network diverged; scale the features or lower learning_rate")
     return weights, epoch + 1
-
-
-def probabilities(owner: "ConvolutionalNetwork", X: Array) -> Array:
-    """In float64, so that a row's answer does not depend on the rows beside it."""
-    network = _network(owner)
-    weights = {name: torch.from_numpy(w.astype(float)) for name, w in owner.weights_.items()}
-    network.load_state_dict(weights, assign=True)
-    return _logits(network, _sequences(X)).softmax(1).numpy()

@@ -6,9 +6,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from pyvoice._base.arrays import Array
-
-# Weka takes numbers this close for equal.
-TIE = 1e-6
+from pyvoice._learning.conversion.ours import TIE
 
 
 class SortedRows(NamedTuple):

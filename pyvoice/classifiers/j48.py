@@ -5,10 +5,11 @@ from scipy.special import ndtri
 
 from pyvoice._base.arrays import Array
 from pyvoice._base.checks import integer, real_within
+from pyvoice._learning.conversion.ours import TIE
+from pyvoice._learning.steps.rules import LEAF
 from pyvoice.classifiers.base import Classifier, class_counts
-from pyvoice.classifiers.cuts import TIE, SortedRows, first_best, information
+from pyvoice.classifiers.cuts import SortedRows, first_best, information
 
-_LEAF = -1
 _LEAST_GAP = 1e-5
 
 
@@ -40,10 +41,6 @@ class J48(Classifier):
         shape = len(self.features_), len(self.classes_)
         self.counts_ = class_counts(self._leaves(0, X, np.arange(len(X))), y, *shape)
 
-    def _votes(self, X: Array) -> Array:
-        votes: Array = self.counts_[self._leaves(0, X, np.arange(len(X)))]
-        return votes
-
     def _best_cut(self, node: SortedRows, y: Array) -> tuple[int, float] | None:
         n, totals = len(node.members), np.bincount(y[node.members])
         if n < 2 * self.min_leaf or totals.max() == n:
@@ -67,7 +64,7 @@ class J48(Classifier):
         return feature, node.midpoint(feature, cuts[feature])
 
     def _grow(self, X: Array, y: Array) -> None:
-        features, thresholds, children = [_LEAF], [0.0], [(0, 0)]
+        features, thresholds, children = [LEAF], [0.0], [(0, 0)]
         pending = [(0, SortedRows.of(X))]
         while pending:
             node, rows = pending.pop()
@@ -76,7 +73,7 @@ class J48(Classifier):
                 threshold = column[column - cut[1] < TIE].max()
                 features[node], thresholds[node] = cut[0], threshold
                 children[node] = first, first + 1
-                features += [_LEAF] * 2
+                features += [LEAF] * 2
                 thresholds += [0.0] * 2
                 children += [(0, 0)] * 2
                 left = column - threshold < TIE
@@ -90,9 +87,7 @@ class J48(Classifier):
 
     def _leaves(self, top: int, X: Array, rows: Array) -> Array:
         nodes, moving = np.full(len(rows), top), np.arange(len(rows))
-        for _ in self.features_:  # bounded, should a model file hold a cycle
-            if not len(moving := moving[self.features_[nodes[moving]] != _LEAF]):
-                break
+        while len(moving := moving[self.features_[nodes[moving]] != LEAF]):
             right = self._goes_right(nodes[moving], X, rows[moving])
             nodes[moving] = self.children_[nodes[moving], right.astype(int)]
         return nodes
@@ -113,7 +108,7 @@ class J48(Classifier):
             node, rows = pending.pop()
             errors = self._sizes_and_errors(leaves[rows], y[rows])[1].sum()
             if errors >= len(rows) - np.bincount(y[rows]).max():
-                self.features_[node] = _LEAF
+                self.features_[node] = LEAF
             else:
                 pending += self._branches(node, X, rows)
 
@@ -129,7 +124,7 @@ class J48(Classifier):
         pending = [(0, np.arange(len(X)), False)]
         while pending:
             node, rows, children_done = pending.pop()
-            if self.features_[node] == _LEAF:
+            if self.features_[node] == LEAF:
                 continue
             left, right = self._branches(node, X, rows)
             if not children_done:
@@ -141,7 +136,7 @@ class J48(Classifier):
                 for leaves in (0 * rows, self._leaves(node, X, rows), self._leaves(larger, X, rows))
             )
             if as_leaf - min(as_it_is, as_larger) < 0.1 + TIE:
-                self.features_[node] = _LEAF
+                self.features_[node] = LEAF
             elif as_larger - as_it_is < 0.1 + TIE:
                 for array in (self.features_, self.thresholds_, self.children_):
                     array[node] = array[larger]

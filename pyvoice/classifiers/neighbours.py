@@ -62,6 +62,6 @@ class TunedNeighbors(Classifier):
         winners: Array = class_counts(rows, codes.ravel(), len(codes), len(self.classes_)).argmax(1)
         return winners
 
-    def _votes(self, X: Array) -> Array:
-        votes: Array = self.best_estimator_.predict_proba(X)
-        return votes
+    def _probabilities(self, X: Array) -> Array:
+        shares: Array = self.best_estimator_.predict_proba(X)
+        return shares

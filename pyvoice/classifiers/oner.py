@@ -33,11 +33,6 @@ class OneR(Classifier):
                 most_right, self.feature_, self.codes_ = right, feature, winners[changes]
                 self.borders_ = values[upper - 1] / 2 + values[upper] / 2
 
-    def _votes(self, X: Array) -> Array:
-        buckets = np.searchsorted(self.borders_, X[:, self.feature_], side="right")
-        votes: Array = np.eye(len(self.classes_))[self.codes_[buckets]]
-        return votes
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.poor_score = True  # one feature cannot part three blobs in a plane

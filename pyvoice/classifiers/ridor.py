@@ -7,8 +7,9 @@ from sklearn.utils import check_random_state
 
 from pyvoice._base.arrays import Array
 from pyvoice._base.checks import integer
+from pyvoice._learning.conversion.ours import TIE
 from pyvoice.classifiers.base import Classifier
-from pyvoice.classifiers.cuts import TIE, SortedRows, first_best
+from pyvoice.classifiers.cuts import SortedRows, first_best
 
 
 class _Condition(NamedTuple):
@@ -64,13 +65,6 @@ class Ridor(Classifier):
                 self.rules_.append(np.array(rule, float))
                 self.parents_.append(node)
                 nodes.append(rows & (y != default) & _covered(X, rule))
-
-    def _votes(self, X: Array) -> Array:
-        nodes = np.zeros(len(X), int)
-        for child, (parent, rule) in enumerate(zip(self.parents_, self.rules_, strict=True), 1):
-            nodes[(nodes == parent) & _covered(X, rule)] = child
-        votes: Array = np.eye(len(self.classes_))[np.take(self.codes_, nodes)]
-        return votes
 
     def _best_default(
         self, X: Array, y: Array, node: SortedRows, rng: np.random.RandomState

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
-from scipy import sparse
 
 from pyvoice._base.arrays import Array
+from pyvoice._learning.conversion.ours import rough_set_rules
+from pyvoice._learning.steps.base import run_starts
 from pyvoice.classifiers.base import Classifier
 from pyvoice.classifiers.cuts import SortedRows
 from pyvoice.errors import ParameterError
 
 # All reducts take a bit for every subset of the features, for every row.
 _MOST_FEATURES_FOR_ALL, _MOST_BITS_BY_DEFAULT = 22, 1 << 27
-_MATCHES_PER_BLOCK = 1 << 22
 
 
 def _discerning_cuts(X: Array, y: Array) -> list[Array]:
@@ -91,19 +91,6 @@ class RoughSet(Classifier):
                 first += len(cuts) + 1
         return np.array(bins, np.int32).reshape(len(bins), len(X)).T.copy()
 
-    def _matches(self, bins: Array) -> Iterator[tuple[slice, Array]]:
-        """For blocks of rows, which rules match which."""
-        lengths, n_bins = np.diff(self.rule_starts_), 2 * sum(map(len, self.cuts_))
-        parts = np.ones(len(self.rule_bins_), np.float32), self.rule_bins_, self.rule_starts_
-        rules = sparse.csr_array(parts, shape=(len(lengths), n_bins))
-        rules.check_format()
-        step = 1 + _MATCHES_PER_BLOCK // max(rules.shape)
-        for begin in range(0, len(bins), step):
-            block = slice(begin, begin + step)
-            present = np.zeros((n_bins, len(bins[block])), np.float32)
-            np.put_along_axis(present, bins[block].T, 1, axis=0)
-            yield block, rules @ present == lengths[:, None]
-
     def _fit(self, X: Array, y: Array) -> None:
         if self.reducts not in ("auto", "all", "greedy"):
             raise ParameterError(f"reducts={self.reducts!r} is unknown; use auto, all or greedy")
@@ -127,13 +114,10 @@ class RoughSet(Classifier):
                     rules.add(tuple(row[reduct].tolist()))
         ordered = sorted(rules)
         self.rule_bins_ = np.array([place for rule in ordered for place in rule], np.int32)
-        self.rule_starts_ = np.cumsum([0, *map(len, ordered)])
-        members = np.eye(len(self.classes_))[y]
-        self.rule_votes_ = sum(matches @ members[block] for block, matches in self._matches(bins))
+        self.rule_starts_ = run_starts(ordered)
+        members, matching = np.eye(len(self.classes_))[y], rough_set_rules(self)
+        self.rule_votes_ = np.zeros((len(ordered), len(self.classes_)))
+        for begin in range(0, len(X), matching.rows_at_once):
+            block = slice(begin, begin + matching.rows_at_once)
+            self.rule_votes_ += matching(X[block]).T @ members[block]
         self.class_shares_ = members.mean(axis=0)
-
-    def _votes(self, X: Array) -> Array:
-        votes = [matches.T @ self.rule_votes_ for _, matches in self._matches(self._bins(X))]
-        # Far less than one vote, so the larger class decides only a tie or a row without a rule.
-        tipped: Array = np.concatenate(votes) + 1e-6 * self.class_shares_
-        return tipped

@@ -24,6 +24,6 @@ class WekaSized(Classifier):
         wanted = {name: size for name, size in sizes.items() if given.get(name) == "weka"}
         self.estimator_ = clone(self.estimator).set_params(**wanted).fit(X, y)
 
-    def _votes(self, X: Array) -> Array:
-        votes: Array = self.estimator_.predict_proba(X)
-        return votes
+    def _probabilities(self, X: Array) -> Array:
+        shares: Array = self.estimator_.predict_proba(X)
+        return shares

@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from pyvoice._base.arrays import Array
+from pyvoice.corpus.clips import Audio
 from pyvoice.corpus.foreign import MISSING, matching
 from pyvoice.corpus.labels import LABEL_COLUMNS, SPEAKER_COLUMNS, normalized_label
 from pyvoice.errors import CorpusError
 from pyvoice.extraction.extractor import Extractor
-from pyvoice.extraction.recipe import family_names, family_of
+from pyvoice.extraction.families import family_names, family_of
 
 Exclusions = Mapping[str, str | Iterable[str]]
+# How a note that names a file begins.
+LEFT_OUT, WARNING = ABOUT_A_FILE = ("Left out: ", "Warning: ")
 _NO_LABEL = MISSING | {"not_specified"}
 
 
@@ -35,6 +38,8 @@ class Dataset:
         Those that the audio had, counting none as higher than the extractor's.
     notes : list of str
         What was left out or changed.
+    audio : list of Audio, or None
+        Where each row's clip should be, if that is known.
     """
 
     X: Array
@@ -45,6 +50,7 @@ class Dataset:
     extractor: Extractor | None = None
     source_rates: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    audio: list[Audio] | None = None
 
     def column(self, name: str) -> Array:
         return self.columns[_column_name(name, self.columns)]
@@ -70,6 +76,7 @@ class Dataset:
             y=self.y[rows],
             speakers=None if self.speakers is None else self.speakers[rows],
             columns={name: cells[rows] for name, cells in self.columns.items()},
+            audio=self.audio and [self.audio[row] for row in np.arange(len(self.y))[rows]],
         )
 
     def with_features(self, patterns: Sequence[str] | int) -> "Dataset":

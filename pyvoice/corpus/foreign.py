@@ -13,7 +13,7 @@ from pyvoice._base.arrays import Array
 from pyvoice._base.extras import require
 from pyvoice.corpus.delimited import DelimitedFile
 from pyvoice.errors import CorpusError
-from pyvoice.extraction.recipe import family_of
+from pyvoice.extraction.families import family_of
 
 # What pandas, Arrow and our reader call a column that had no name.
 _UNNAMED = re.compile(r"Unnamed: \d+|__index_level_\d+__|column_\d+")

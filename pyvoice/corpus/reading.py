@@ -11,9 +11,17 @@ import numpy as np
 from tqdm import tqdm
 
 from pyvoice._base.arrays import Array
+from pyvoice._base.threads import thread_count
 from pyvoice.corpus import layouts
-from pyvoice.corpus.clips import Corpus
-from pyvoice.corpus.dataset import Dataset, Exclusions, RowChoice, feature_patterns
+from pyvoice.corpus.clips import Audio, Corpus
+from pyvoice.corpus.dataset import (
+    LEFT_OUT,
+    WARNING,
+    Dataset,
+    Exclusions,
+    RowChoice,
+    feature_patterns,
+)
 from pyvoice.corpus.delimited import DelimitedFile, MissingColumnError
 from pyvoice.corpus.extraction import extract_table
 from pyvoice.corpus.foreign import matching, read_cells
@@ -23,7 +31,7 @@ from pyvoice.corpus.tables import Table, read_table
 from pyvoice.corpus.work import source_rates
 from pyvoice.errors import CorpusError
 from pyvoice.extraction.extractor import Extractor
-from pyvoice.extraction.recipe import FAMILIES
+from pyvoice.extraction.families import FAMILIES
 
 Source = str | os.PathLike[str] | Corpus | Table
 
@@ -71,8 +79,11 @@ def _of_audio(corpus: Corpus, extractor: Extractor, n_jobs: int, choice: RowChoi
             clips, path, extractor, n_jobs=n_jobs, max_source_sr=lowest, on_clip=bar.update
         )
         rows = _of_table(read_table(path), RowChoice(choice.label, choice.speaker))
-    notes += [*summary.warnings, *(f"Left out: {failure}" for failure in summary.failures)]
-    return replace(rows, notes=notes + rows.notes)
+    notes += [WARNING + warning for warning in summary.warnings]
+    notes += [LEFT_OUT + failure for failure in summary.failures]
+    places = {clip.path: clip.audio[0] for clip in clips}
+    audio = [places[path] for path in rows.columns["path"]]
+    return replace(rows, notes=notes + rows.notes, audio=audio)
 
 
 def _of_foreign(path: Path, features: Any, choice: RowChoice) -> Dataset:
@@ -131,7 +142,7 @@ def read_dataset(
     exclude: Exclusions | None = None,
     choose: Callable[[Dataset], Array] | None = None,
     extractor: Extractor | None = None,
-    n_jobs: int = 1,
+    n_jobs: int | None = 1,
 ) -> Dataset:
     """The labelled rows of a table of ours, of another program's table, or of any corpus.
 
@@ -149,6 +160,8 @@ def read_dataset(
     extractor : Extractor, optional
         For audio. Mixed sources are first passed through the lowest of their rates.
     """
+    n_jobs = thread_count(n_jobs)
+    folder = Path(source).parent if isinstance(source, str | os.PathLike) else Path()
     source, choice = opened(source, features), RowChoice(label, speaker, exclude, choose)
     if extractor and not isinstance(source, Corpus):
         raise CorpusError("a table's features are made already; leave the extractor's settings out")
@@ -156,6 +169,7 @@ def read_dataset(
         return _of_foreign(source, features, choice)
     if isinstance(source, Table):
         rows = _of_table(source, choice)
+        rows = replace(rows, audio=[Audio(folder / path) for path in rows.columns["path"]])
     elif extractor:
         rows = _of_audio(source, extractor, n_jobs, choice)
     else:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import delayed
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state
@@ -15,20 +15,20 @@ from sklearn.utils import check_random_state
 from pyvoice import classifiers, selection
 from pyvoice._base.arrays import Array
 from pyvoice._base.checks import integer
-from pyvoice._base.threads import thread_count
-from pyvoice._learning.checks import checked_features, checked_labels, class_scores
+from pyvoice._learning.checks import checked_labels, class_scores
+from pyvoice._learning.fitting import fitted, named_refusals, seeded
 from pyvoice._learning.folds import (
     Fold,
     column,
-    fitted,
     holdout_fold,
-    is_blank,
     k_folds,
     leave_out_folds,
-    named_refusals,
-    seeded,
+    speaker_groups,
     speaker_numbers,
 )
+from pyvoice._learning.rows import checked_features
+from pyvoice._learning.workers import parallel
+from pyvoice.corpus.speakers import is_blank
 from pyvoice.errors import ParameterError
 from pyvoice.evaluation.result import Evaluation, HeldOutRows
 
@@ -56,6 +56,10 @@ def estimator_for(
     return seeded(Pipeline(steps), seed)
 
 
+def checked_seed(random_state: int | None) -> int:
+    return integer("random_state", random_state or 0, least=0) % 2**32
+
+
 def name_of(classifier: Any) -> str:
     if isinstance(classifier, Pipeline):
         return name_of(classifier[-1])
@@ -63,7 +67,14 @@ def name_of(classifier: Any) -> str:
 
 
 def folds_for(
-    y: Array, groups: Any, cv: int, repeats: int, holdout: float | None, corpora: Any, seed: int
+    y: Array,
+    groups: Any,
+    *,
+    cv: int,
+    repeats: int,
+    seed: int,
+    holdout: float | None = None,
+    corpora: Any = None,
 ) -> tuple[list[Fold], str]:
     rng, rounds = check_random_state(seed), range(integer("repeats", repeats, least=1))
     if corpora is not None:
@@ -94,7 +105,7 @@ def evaluate_folds(
     y: Array,
     groups: Any,
     folds: list[Fold],
-    n_jobs: int = 1,
+    n_jobs: int | None = 1,
     columns: list[Array] | None = None,
 ) -> Evaluation:
     """With the name and the protocol left for the caller to fill in. `columns` are per fold."""
@@ -108,10 +119,16 @@ def evaluate_folds(
     known = None if groups is None else speakers
     inputs = (X[:, kept] for kept in columns) if columns else [X] * len(folds)
     jobs = (delayed(_tested)(estimator, x, y, known, f) for x, f in zip(inputs, folds, strict=True))
-    answers, scores, seconds = zip(*Parallel(thread_count(n_jobs))(jobs), strict=True)
+    answers, scores, seconds = zip(*parallel(n_jobs)(jobs), strict=True)
     rows = np.concatenate([test for _, test in folds])
     true, predicted = (np.searchsorted(labels, part) for part in (y[rows], np.concatenate(answers)))
-    found = HeldOutRows(rows, true, predicted, np.concatenate(scores), speakers[rows])
+    found = HeldOutRows(
+        rows=rows,
+        y=true,
+        predicted=predicted,
+        scores=np.concatenate(scores),
+        speakers=speakers[rows],
+    )
     return replace(
         Evaluation.of("", "", labels.tolist(), found), fit_seconds=float(np.mean(seconds))
     )
@@ -130,7 +147,7 @@ def evaluate(
     leave_out: Any = None,
     select: Any = None,
     by: Mapping[str, Any] | None = None,
-    n_jobs: int = 1,
+    n_jobs: int | None = 1,
 ) -> Evaluation:
     """How well a classifier does on speakers that it has not heard.
 
@@ -141,6 +158,7 @@ def evaluate(
         Labels of any kind.
     groups : sequence
         Each row's speaker. No speaker is both trained and tested on, in inner searches either.
+        Speakers who share a row, or whose names differ only in case, count as one.
         Without it, rows are split at random, with a warning.
     classifier : str or estimator
         One of `pyvoice.classifiers.names()`, or any scikit-learn classifier.
@@ -155,7 +173,7 @@ def evaluate(
     by : dict of sequences, optional
         Columns for whose values the scores are also given apart.
     n_jobs : int
-        Folds to run at once, through joblib.
+        Folds to run at once, through joblib. None and negative numbers are as in scikit-learn.
     """
     names = list(map(str, getattr(X, "columns", ())))
     X = checked_features(X)
@@ -168,17 +186,22 @@ def evaluate(
     unknown = len(y) if groups is None else is_blank(column("groups", groups, len(y))).sum()
     notes = []
     if unknown == len(y):
-        groups, notes = None, [NO_SPEAKERS]
+        notes = [NO_SPEAKERS]
     elif unknown:
         notes = [
             f"{unknown} rows have no speaker, and each counts as one; the score may be optimistic."
         ]
-    seed = integer("random_state", random_state or 0, least=0) % 2**32
+    known = unknown < len(y)
+    groups, grouping_notes = speaker_groups(groups, X)
+    seed = checked_seed(random_state)
     estimator = estimator_for(classifier, select, seed, names)
-    folds, protocol = folds_for(y, groups, cv, repeats, holdout, leave_out, seed)
-    protocol += ", speakers not kept apart" if groups is None else ", speakers kept apart"
+    folds, protocol = folds_for(
+        y, groups, cv=cv, repeats=repeats, holdout=holdout, corpora=leave_out, seed=seed
+    )
+    protocol += ", speakers kept apart" if known else ", speakers not kept apart"
     for note in notes:
         warnings.warn(note, stacklevel=2)
     found = evaluate_folds(estimator, X, y, groups, folds, n_jobs)
-    about = {"classifier": name_of(classifier), "protocol": protocol, "notes": notes}
-    return replace(found, **about).split_by(columns)  # type: ignore[arg-type]
+    notes += grouping_notes
+    found = replace(found, classifier=name_of(classifier), protocol=protocol, notes=notes)
+    return found.split_by(columns)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pyvoice._base.arrays import FLOAT32, as_chunk
 from pyvoice._native import native
 from pyvoice.audio.clips import Sound
-from pyvoice.errors import MissingExtraError, ModelError, ParameterError, StreamError
+from pyvoice.errors import ModelError, ParameterError, StreamError
 from pyvoice.model.archive import read_archive
 from pyvoice.model.prediction import Model, Prediction, Segment
 from pyvoice.model.voice import VoiceModel, bundled_model
@@ -40,12 +40,10 @@ def load_model(path: str | os.PathLike[str]) -> Model:
             if description["kind"] == VoiceModel.kind:
                 model: Model = VoiceModel(description, payload)
             else:
-                from pyvoice.model.features import FeatureModel
+                from pyvoice.model.features import feature_model
 
-                model = FeatureModel(description, payload)
+                model = feature_model(description, payload)
             change = np.abs(model.probe_outputs() - np.array(description["probe_outputs"])).max()
-        except MissingExtraError:
-            raise
         except ModelError as error:
             raise ModelError(f"{path} cannot be loaded: {error}") from None
         except Exception as error:  # the readers raise many kinds on bytes that they do not expect
@@ -54,7 +52,7 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     if not change <= _PROBE_TOLERANCE:
         raise ModelError(
             f"{path} no longer gives the answers that it was saved with (its probes differ by "
-            f"{change:.2g}); the file or a library has changed, so train it again"
+            f"{change:.2g}); the file has been changed, so train it again"
         )
     return model
 
@@ -92,9 +90,7 @@ def segments(
     >>> {segment.label for segment in pyvoice.segments("examples/male.flac")}
     {'male'}
     """
-    if not isinstance(found := _resolved(model), VoiceModel):
-        raise ParameterError("a timeline needs the bundled model or a voice_net model")
-    return found.segments(source, sr)
+    return _resolved(model).segments(source, sr)
 
 
 class PredictionStream:

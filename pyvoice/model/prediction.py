@@ -1,12 +1,13 @@
 """What every model answers, and what every model has."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from pyvoice._base.arrays import Array
 from pyvoice.audio.clips import Sound
-from pyvoice.model.archive import write_archive
+from pyvoice.model.archive import WEIGHTS, write_archive
 
 NO_SPEECH, UNCERTAIN = "no_speech", "uncertain"
 
@@ -42,6 +43,15 @@ class Segment(Prediction):
     end: float
 
 
+def _without_paths(notes: list[str]) -> list[str]:
+    """Model files get passed on, so notes on single files are only counted there."""
+    from pyvoice.corpus.dataset import ABOUT_A_FILE
+
+    kept = [note for note in notes if not note.startswith(ABOUT_A_FILE)]
+    n_dropped = len(notes) - len(kept)
+    return [*kept, f"{n_dropped} notes on single files are not kept."] if n_dropped else kept
+
+
 class Model:
     """A trained model, with all that is needed to use it on audio.
 
@@ -56,6 +66,7 @@ class Model:
     """
 
     kind: str
+    payload_name = WEIGHTS
 
     def __init__(self, description: dict[str, Any]) -> None:
         self._description = description
@@ -65,6 +76,9 @@ class Model:
         self.notes: list[str] = description["notes"]
 
     def predict(self, source: Sound, sr: float | None = None) -> Prediction:
+        raise NotImplementedError
+
+    def segments(self, source: Sound, sr: float | None = None) -> Iterator[Segment]:
         raise NotImplementedError
 
     def listen(self, sr: float) -> Any:
@@ -78,10 +92,16 @@ class Model:
     def payload(self) -> bytes:
         raise NotImplementedError
 
+    def stored(self) -> tuple[dict[str, Any], bytes]:
+        """The two members of its file."""
+        return self._description, self.payload()
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """A file of that name is replaced only by a complete one."""
+        description, payload = self.stored()
         probed = {"kind": self.kind, "probe_outputs": self.probe_outputs().tolist()}
-        write_archive(path, self._description | probed, self.payload())
+        notes = {"notes": _without_paths(self.notes)}
+        write_archive(path, description | probed | notes, payload, self.payload_name)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.classifier}: {', '.join(self.labels)}>"

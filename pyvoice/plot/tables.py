@@ -12,7 +12,7 @@ from sklearn.metrics import roc_curve
 from pyvoice._base.arrays import Array
 from pyvoice._learning.metrics import binary_auc
 from pyvoice.evaluation import Evaluation
-from pyvoice.extraction.recipe import family_of
+from pyvoice.extraction.families import family_of
 from pyvoice.plot.style import GREY, colour, labelled, plain
 
 _MOST_BARS = 15

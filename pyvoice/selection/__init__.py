@@ -10,7 +10,8 @@ from pyvoice._base.extras import require
 require("sklearn", "train", "pyvoice.selection")
 
 from pyvoice._base.arrays import Array
-from pyvoice.extraction.recipe import chosen_names, family_of
+from pyvoice._base.checks import chosen_names
+from pyvoice.extraction.families import family_of
 from pyvoice.selection.base import Selector
 from pyvoice.selection.searches import (
     GeneticSelector,

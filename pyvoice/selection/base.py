@@ -7,7 +7,6 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from joblib import Parallel
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import check_random_state
@@ -18,9 +17,10 @@ from tqdm import tqdm
 
 from pyvoice._base.arrays import Array
 from pyvoice._base.checks import integer, positive_real, real_within
-from pyvoice._base.threads import thread_count
-from pyvoice._learning.checks import checked_features, checked_labels
-from pyvoice._learning.folds import inner_folds, k_folds, speaker_numbers
+from pyvoice._learning.checks import checked_labels
+from pyvoice._learning.folds import inner_folds, k_folds, speaker_groups
+from pyvoice._learning.rows import checked_features
+from pyvoice._learning.workers import parallel
 from pyvoice.errors import ParameterError
 from pyvoice.extraction.extractor import Extractor
 from pyvoice.selection.costs import family_costs
@@ -74,7 +74,7 @@ class Selector(SelectorMixin, BaseEstimator):
     population: int = 20
     iterations: int = 20
     cv: int = 5
-    n_jobs: int = 1
+    n_jobs: int | None = 1
     random_state: Any = 0
     scoring: Any = "roc_auc"
     repeats: int = 1
@@ -100,7 +100,7 @@ class Selector(SelectorMixin, BaseEstimator):
         return None if names is None else list(names)
 
     def _scorer(self, X: Array, y: Array, groups: Any, seed: int) -> SubsetScorer:
-        speakers = None if groups is None else speaker_numbers(groups, len(y))
+        speakers, _ = speaker_groups(groups, X)
         passes = range(integer("repeats", self.repeats, least=1))
         # An evaluation's training fold may hold fewer speakers than the whole table needed.
         runs = [
@@ -138,10 +138,8 @@ class Selector(SelectorMixin, BaseEstimator):
         with threadpool_limits(1):
             scorer = self._scorer(X, y, groups, seed)
             prefer = "threads" if scorer.is_fast else None
-            with Parallel(
-                thread_count(self.n_jobs), prefer=prefer, return_as="generator"
-            ) as parallel:
-                evaluator = Evaluator(scorer, penalty, parallel, seconds)
+            with parallel(self.n_jobs, prefer=prefer, return_as="generator") as workers:
+                evaluator = Evaluator(scorer, penalty, workers, seconds)
                 rng = np.random.default_rng(seed)
                 self._run(
                     evaluator, self._search(lambda b: evaluator(masks_of(b)), d + len(costs), rng)

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyvoice._base.arrays import Array
 from pyvoice.errors import ParameterError
-from pyvoice.extraction.recipe import FAMILIES, family_of
+from pyvoice.extraction.families import FAMILIES, family_of
 
 # Milliseconds that each family adds to the spectrum of 5 s of speech; see docs/performance.md.
 _COSTS = dict.fromkeys(FAMILIES, 0.02) | {

@@ -10,7 +10,8 @@ from sklearn.metrics import get_scorer
 
 from pyvoice._base.arrays import Array
 from pyvoice._learning.checks import class_scores
-from pyvoice._learning.folds import Fold, fitted, seeded
+from pyvoice._learning.fitting import fitted, seeded
+from pyvoice._learning.folds import Fold
 from pyvoice._learning.metrics import auc
 from pyvoice.errors import ParameterError
 from pyvoice.selection.fast_paths import FAST_PATHS

@@ -7,8 +7,7 @@ from numpy.random import Generator
 from scipy.special import expit
 
 from pyvoice._base.arrays import Array
-from pyvoice._base.checks import real_within
-from pyvoice.extraction.recipe import chosen_names
+from pyvoice._base.checks import chosen_names, real_within
 from pyvoice.selection.base import Merit, Rounds, Selector
 
 

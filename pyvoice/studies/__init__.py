@@ -11,13 +11,12 @@ from pyvoice._base.extras import require
 require("sklearn", "train", "pyvoice.studies")
 
 from pyvoice import classifiers
-from pyvoice._base.checks import integer
+from pyvoice._base.checks import chosen_names, integer
 from pyvoice._base.threads import thread_count
 from pyvoice.corpus.clips import shown
 from pyvoice.corpus.dataset import Exclusions
 from pyvoice.corpus.reading import Source
 from pyvoice.errors import ParameterError
-from pyvoice.extraction.recipe import chosen_names
 from pyvoice.report import Report
 from pyvoice.studies import dgr, stacking, voxforge
 from pyvoice.studies.runner import Runner

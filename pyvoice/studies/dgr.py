@@ -8,10 +8,11 @@ import numpy as np
 
 from pyvoice import classifiers, plot, selection
 from pyvoice._base.arrays import Array
-from pyvoice._learning.folds import fitted, k_folds
+from pyvoice._learning.fitting import fitted
+from pyvoice._learning.folds import k_folds
 from pyvoice.corpus import Dataset, read_dataset
 from pyvoice.evaluation.protocols import folds_for
-from pyvoice.extraction.recipe import DEFAULT_FAMILIES, family_of
+from pyvoice.extraction.families import DEFAULT_FAMILIES, family_of
 from pyvoice.plot.tables import fitted_line
 from pyvoice.report import Report
 from pyvoice.studies.runner import Job, Runner
@@ -66,7 +67,7 @@ def _search_job(name: str, settings: Settings, data: Dataset, protocol: str) -> 
 def compute(data: Dataset, settings: Settings, runner: Runner) -> None:
     n_folds, repeats, seed = settings.folds or 10, settings.repeats or 10, settings.seed
     folds = {
-        protocol: folds_for(data.y, groups, n_folds, repeats, None, None, seed)[0]
+        protocol: folds_for(data.y, groups, cv=n_folds, repeats=repeats, seed=seed)[0]
         for protocol, groups in ((OWN, None), (APART, data.speakers))
     }
     outer = k_folds(data.y, data.speakers, min(n_folds, 5), seed)

@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from pyvoice import __version__
 from pyvoice._base.files import write_whole
+from pyvoice._learning.workers import parallel
 
 
 class Job(NamedTuple):
@@ -67,14 +68,14 @@ class Runner:
             )
             self.say(f"Estimated running time: about {rough}, with {self.n_jobs} at once.")
             self._estimated = True
-        parallel = joblib.Parallel(self.n_jobs, return_as="generator_unordered", batch_size=1)
+        workers = parallel(self.n_jobs, return_as="generator_unordered", batch_size=1)
         with tqdm(
             total=seconds,
             bar_format="{l_bar}{bar}| {elapsed}<{remaining}",
             disable=None,
             leave=False,
         ) as bar:
-            for name in parallel(
+            for name in workers(
                 joblib.delayed(_done)(name, jobs[name], paths[name]) for name in waiting
             ):
                 bar.update(min(jobs[name].seconds, seconds - bar.n))

@@ -12,7 +12,7 @@ from pyvoice._base.arrays import Array
 from pyvoice._learning.folds import holdout_fold
 from pyvoice.corpus import Clip, Corpus, Dataset, read_dataset
 from pyvoice.corpus.labels import BINARY_LABELS
-from pyvoice.extraction.recipe import STACKS
+from pyvoice.extraction.families import STACKS
 from pyvoice.report import Report
 from pyvoice.studies.runner import Runner
 from pyvoice.studies.shared import (

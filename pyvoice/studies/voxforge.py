@@ -10,7 +10,8 @@ from sklearn.model_selection import train_test_split
 
 from pyvoice import classifiers, corpus, plot
 from pyvoice._base.arrays import Array
-from pyvoice._learning.folds import fitted, k_folds
+from pyvoice._learning.fitting import fitted
+from pyvoice._learning.folds import k_folds
 from pyvoice.corpus import Corpus, Dataset, read_dataset
 from pyvoice.corpus.reading import opened
 from pyvoice.feature.dominant import DOMINANT_STATISTICS

@@ -21,6 +21,7 @@ ANSWERS = json.loads(weka.ANSWERS.read_text())
 OURS = [
     classifiers.BayesNet(),
     classifiers.MdlDiscretizer(),
+    classifiers.QuantileScaler(),
     classifiers.KStar(),
     classifiers.J48(),
     classifiers.OneR(),

@@ -1,0 +1,95 @@
+"""Which rows have to stay on one side of every split."""
+
+import math
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pyvoice._base.arrays import Array
+
+# A row that more speakers than this share, and over a fifth of them, is silence or a filler.
+_MOST_SPEAKERS_OF_A_COPY = 5
+# The pairs of rows that may be expected to be equal by chance, where values are few.
+_MOST_CHANCE_MATCHES = 0.05
+
+
+def is_blank(values: Any) -> Array:
+    """Empty text, None and NaN. pandas's NA is told by its text, as it has no truth value."""
+    return np.isin(np.char.strip(np.asarray(values).astype(str)), ("", "None", "nan", "<NA>"))
+
+
+def speaker_numbers(speakers: Array) -> Array:
+    """Names that differ only in case, accents' encoding or outer spaces are one speaker.
+
+    A row without a speaker counts as a speaker of its own.
+    """
+    if speakers.dtype.kind in "iu":
+        return np.unique(speakers, return_inverse=True)[1]
+    names, numbers = np.unique(speakers.astype(str), return_inverse=True)
+    keys = [unicodedata.normalize("NFKC", name).casefold().strip() for name in names.tolist()]
+    numbers = np.unique(keys, return_inverse=True)[1][numbers]
+    numbers = np.where(is_blank(speakers), len(names) + np.arange(len(speakers)), numbers)
+    return np.unique(numbers, return_inverse=True)[1]
+
+
+def equal_sets(keys: Iterable[Any]) -> list[list[int]]:
+    """The places of each key that comes more than once."""
+    places = defaultdict(list)
+    for place, key in enumerate(keys):
+        places[key].append(place)
+    return [found for found in places.values() if len(found) > 1]
+
+
+def copied_rows(X: Array) -> list[list[int]]:
+    """Sets of equal rows, unless the columns have so few values that chance would give them."""
+    sets = equal_sets(row.tobytes() for row in X)
+    if not sets:
+        return []
+    log_chance = 0.0  # that two rows are equal, were the columns independent
+    for column in X.T:
+        shares = np.unique(column, return_counts=True)[1] / len(column)
+        log_chance += math.log(shares @ shares)
+    return sets if log_chance + 2 * math.log(len(X)) < math.log(2 * _MOST_CHANCE_MATCHES) else []
+
+
+def joined(numbers: Array, copies: Iterable[Sequence[int]]) -> Array:
+    """`numbers` of speakers, with those who share a set of `copies` made one."""
+    leaders = list(range(numbers.max() + 1))
+    most = max(_MOST_SPEAKERS_OF_A_COPY, len(leaders) / 5)
+
+    def leader(number: int) -> int:
+        while leaders[number] != number:
+            leaders[number] = leaders[leaders[number]]
+            number = leaders[number]
+        return number
+
+    for rows in copies:
+        if len(sharing := set(numbers[list(rows)].tolist())) <= most:
+            first, *others = sorted(set(map(leader, sharing)))
+            for other in others:
+                leaders[other] = first
+    final = np.array(list(map(leader, range(len(leaders)))))
+    return np.unique(final[numbers], return_inverse=True)[1]
+
+
+def grouping_notes(speakers: Array | None, numbers: Array, groups: Array, copy: str) -> list[str]:
+    """What `speaker_numbers` and then `joined` made one. `copy` says what was shared."""
+    notes = []
+    if speakers is not None:
+        named = ~is_blank(speakers)
+        if n_spellings := len(set(speakers[named].astype(str))) - len(set(numbers[named])):
+            notes.append(
+                f"{n_spellings} speakers' names differ from another's only in case or spelling, "
+                "and count as that speaker."
+            )
+    n_members = np.bincount(groups[np.unique(numbers, return_index=True)[1]])
+    if (shared := n_members[n_members > 1]).any():
+        kind = "rows" if speakers is None else "speakers"
+        notes.append(
+            f"{shared.sum()} {kind} share the same {copy}, and are kept together in "
+            f"{len(shared)} groups."
+        )
+    return notes
