@@ -15,6 +15,8 @@ from . import util as util
 from .about import build_info as build_info
 from .about import get_cmake_dir as get_cmake_dir
 from .about import get_include as get_include
+from .auditing import Audit as Audit
+from .auditing import audit as audit
 from .core import amplitude_to_db as amplitude_to_db
 from .core import cqt as cqt
 from .core import db_to_amplitude as db_to_amplitude
@@ -62,6 +64,7 @@ from .model import Segment as Segment
 from .model import load_model as load_model
 from .model import predict as predict
 from .model import segments as segments
+from .model.speaking import Timeline as Timeline
 from .training.train import train as train
 
 __version__: str

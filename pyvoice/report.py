@@ -29,7 +29,9 @@ body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff;
        max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
 p { max-width: 48rem; overflow-wrap: anywhere; }
 h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
-img { max-width: 100%; height: auto; display: block; margin: 1rem 0; }
+.lead { font-size: 1.35rem; }
+h1 { overflow-wrap: anywhere; }
+img, svg { max-width: 100%; height: auto; display: block; margin: 1rem 0; }
 .scroll { overflow-x: auto; margin: 1rem 0; }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
 th, td { padding: .2rem .55rem; text-align: right; }
@@ -69,6 +71,13 @@ class Report:
     def text(self, *paragraphs: str) -> None:
         self._parts += [f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs]
 
+    def lead(self, text: str) -> None:
+        self._parts.append(f'<p class="lead">{escape(text)}</p>')
+
+    def drawing(self, svg: str) -> None:
+        """Whose maker has escaped its text."""
+        self._parts.append(svg)
+
     def table(self, rows: Rows, name: str | None = None) -> None:
         if name:
             self.tables[name] = rows
@@ -88,7 +97,7 @@ class Report:
             f'<img alt="{escape(description)}" src="data:image/png;base64,{picture}">'
         )
 
-    def save(self, path: Path) -> None:
+    def html(self) -> bytes:
         about = [
             {"name": name, "value": str(value)}
             for name, value in (self._settings | _versions()).items()
@@ -101,7 +110,10 @@ class Report:
             *self._parts,
             f"<h2>Settings and versions</h2>{html_table(about)}</body></html>\n",
         ]
-        write_whole(path, "\n".join(page).encode(errors="replace"))
+        return "\n".join(page).encode(errors="replace")
+
+    def save(self, path: Path) -> None:
+        write_whole(path, self.html())
 
     def save_tables(self, folder: Path, details: Mapping[str, Any]) -> None:
         """Each as a CSV file, and all with the settings and `details` in results.json."""

@@ -40,6 +40,11 @@ class ColumnKind:
         return float if self._has_fraction else int
 
 
+def column_type(name: str, cells: Iterable[str]) -> type:
+    """Names stay text, even if they are digits."""
+    return str if name in _NAMES else ColumnKind(cells).type
+
+
 def typed(cell: Any, kind: type) -> Any:
     """An empty cell in a column of numbers is None."""
     if kind is str or not isinstance(cell, str):
@@ -54,7 +59,7 @@ def data_frame(columns: Mapping[str, Any]) -> Any:
 
     converted = dict(columns)
     for name, cells in columns.items():
-        if name not in _NAMES and all(isinstance(cell, str) for cell in cells):
-            kind = ColumnKind(cells).type
+        if all(isinstance(cell, str) for cell in cells):
+            kind = column_type(name, cells)
             converted[name] = [typed(cell, kind) for cell in cells]
     return pandas.DataFrame(converted)

@@ -7,11 +7,13 @@ from typing import Any
 import click
 
 from pyvoice import Error, __version__
+from pyvoice._base.text import printable
 
 # Each is a function in the module of its name, which loads only when it is needed.
 _COMMANDS = (
     "extract",
     "predict",
+    "audit",
     "train",
     "evaluate",
     "select",
@@ -34,7 +36,7 @@ class _Commands(click.Group):
         try:
             with warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_, **__: click.echo(
-                    f"Warning: {message}", err=True
+                    printable(f"Warning: {message}"), err=True
                 )
                 # joblib replaces a worker that importing torch has made larger, and loses nothing.
                 warnings.filterwarnings("ignore", "A worker stopped while some jobs")
@@ -42,7 +44,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (Error, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(str(error))) from error
         except MemoryError as error:
             raise click.ClickException(f"out of memory. {error}") from error
 

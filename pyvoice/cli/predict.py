@@ -1,70 +1,166 @@
 """`pyvoice predict`"""
 
-import json
-from collections import Counter
-from collections.abc import Iterator
+import os
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from pyvoice._base.files import check_output
+from pyvoice._base.frames import column_type
 from pyvoice.cli import options as shared
-from pyvoice.errors import Error
+from pyvoice.cli import running
+from pyvoice.cli.timelines import deliver_timelines
+from pyvoice.corpus import layouts
+from pyvoice.corpus.clips import Audio, Clip, Corpus
+from pyvoice.corpus.members import Held
+from pyvoice.corpus.running import Summary
+from pyvoice.corpus.tables import is_table, results
+from pyvoice.errors import CorpusError, ParameterError
+from pyvoice.model import load_model
+from pyvoice.model.annotations import FORMATS, prediction_row, shown_labels
+from pyvoice.model.hearing import PortableModel, prediction_of
+from pyvoice.model.prediction import Model, Prediction
 
-if TYPE_CHECKING:
-    from pyvoice.model import Model, Prediction
-
-
-def _inputs(source: Path) -> Iterator[tuple[str, Any]]:
-    """Each clip's name, and its file or its place in a corpus."""
-    if not source.is_dir() and source.suffix.lower() not in (".csv", ".tsv", ".txt", ".tgz", ".gz"):
-        yield click.format_filename(source), source
-        return
-    from pyvoice import corpus  # only now, since it takes longer to load than a prediction
-
-    for clip in corpus.open(source):
-        audio = clip.audio[0]
-        yield clip.path, audio.file if audio == corpus.Audio(audio.file) else audio
-
-
-def _arguments(place: Any) -> tuple[Any, int | None]:
-    if isinstance(place, Path):
-        return place, None
-    from pyvoice.corpus.work import read_audio
-
-    return read_audio(place)[:2]
+# Starting processes takes longer than so few clips do, in files of so few bytes.
+_FEW_CLIPS, _FEW_BYTES = 32, 4 << 20
 
 
-def _row(model: "Model", found: "Prediction") -> dict[str, Any]:
-    labels = ["female"] if model.labels == ["female", "male"] else model.labels
-    shares = {f"p_{label}": found.probabilities.get(label) for label in labels}
-    return {"label": found.label, **shares, "speech_seconds": found.speech_seconds}
+def _is_feature_table(source: Path) -> bool:
+    could_be = source.suffix.lower() in (".csv", ".tsv", ".txt", ".npz", ".parquet")
+    return could_be and source.exists() and (is_table(source) or not layouts.lists_audio(source))
 
 
-def _timeline(model: "Model", clip: tuple[Any, int | None]) -> Iterator[dict[str, Any]]:
-    """The segments, then the speaking time of each label."""
-    from pyvoice.model import Prediction, segments
+def _piped(source: Path) -> Corpus:
+    """Standard input or a named pipe, which can be read only once."""
+    is_input = str(source) == "-"
+    contents = sys.stdin.buffer.read() if is_input else source.read_bytes()
+    audio = Audio(Path("standard input") if is_input else source, Held("", contents))
+    return Corpus(lambda: [Clip(source.as_posix(), (audio,))], [])
 
-    seconds: Counter[str] = Counter()
-    for segment in segments(*clip, model=model):
-        seconds[segment.label] += segment.speech_seconds  # type: ignore[assignment]
-        yield {
-            "kind": "segment",
-            "start": segment.start,
-            "end": segment.end,
-            **_row(model, segment),
-        }
-    for label, total in sorted((seconds or {"no_speech": 0.0}).items()):
-        summed = Prediction(label, {}, round(total, 3))
-        yield {"kind": "total", "start": None, "end": None, **_row(model, summed)}
+
+def _corpus(sources: Iterable[Path], summary: Summary, options: dict[str, Any]) -> Corpus:
+    """A source that cannot be opened fails alone."""
+    opened = []
+    for source in sources:
+        try:
+            if str(source) == "-" or (os.path.exists(source) and source.is_fifo()):
+                opened.append(_piped(source))
+            else:
+                opened.append(layouts.open(source, folder_labels=options["folder_labels"]))
+        except CorpusError as error:
+            summary.failures.append(str(error))
+    if not opened:
+        running.finish(summary, 0, None)
+    corpus = opened[0] if len(opened) == 1 else layouts.open(opened)
+    if (channel := options["channel"]) is None:
+        return corpus
+
+    def with_channel(clip: Clip) -> Clip:
+        return replace(clip, audio=(clip.audio[0]._replace(channel=channel),))
+
+    return Corpus(lambda: map(with_channel, corpus), corpus.sources, corpus.notes)
+
+
+def _is_small(corpus: Corpus) -> bool:
+    if len(corpus) > _FEW_CLIPS:
+        return False
+    files = {clip.audio[0].file for clip in corpus}
+    return sum(file.stat().st_size for file in files if os.path.isfile(file)) < _FEW_BYTES
+
+
+def _answer_columns(model: Model) -> dict[str, type]:
+    shares = dict.fromkeys((f"p_{label}" for label in shown_labels(model.labels)), float)
+    return {"label": str, **shares, "speech_seconds": float}
+
+
+def _is_predictions(path: Path) -> bool:
+    names = results.result_columns(path)
+    return names[:2] == ["path", "label"] and "speech_seconds" in names and names[2][:2] == "p_"
+
+
+def _check_output(output: Path | None, inputs: Iterable[Path], options: dict[str, Any]) -> None:
+    if output:
+        results.check_ending(output)
+        check_output(
+            output, inputs, options["models"], ours=_is_predictions, force=options["force"]
+        )
+
+
+def _deliver(
+    rows: Iterable[dict[str, Any]],
+    columns: results.Columns,
+    summary: Summary,
+    options: dict[str, Any],
+) -> None:
+    if options["output"]:
+        running.write_rows(rows, columns, options["output"], summary, options["force"])
+    else:
+        running.print_rows(rows, columns, options["form"])
+
+
+def _predict_clips(
+    corpus: Corpus, portable: PortableModel, summary: Summary, options: dict[str, Any]
+) -> None:
+    output = options["output"]
+    _check_output(output, corpus.inputs(), options)
+    layout = results.Layout(corpus, _answer_columns(portable.model), results_first=True)
+    work, settings = partial(prediction_of, portable), output and ("predict", portable.identity())
+    with running.results(corpus, work, options, summary, output=output, settings=settings) as done:
+        rows = (layout.row(row.clip, prediction_row(Prediction(**row.result))) for row in done)
+        _deliver(rows, layout.columns, summary, options)
+
+
+def _predict_tables(
+    sources: tuple[Path, ...], model: Model, summary: Summary, options: dict[str, Any]
+) -> None:
+    if not hasattr(model, "feature_names") or options["segments"] or options["channel"] is not None:
+        raise ParameterError(
+            f"{sources[0]} has no column named 'path' that lists audio. A table of features needs "
+            "a --model that was trained on such features, and has no timeline or channels"
+        )
+    from pyvoice.model.on_tables import answer_table
+
+    _check_output(options["output"], sources, options)
+    answers = _answer_columns(model)
+    columns, rows = {"path": str, **answers}, []
+    for source in sources:
+        carried, predictions = answer_table(model, source)  # type: ignore[arg-type]
+        names = results.renamed([name for name in carried if any(carried[name])], answers)
+        columns |= {new: column_type(old, carried[old]) for old, new in names.items()}
+        for place, found in enumerate(predictions):
+            cells = {new: carried[old][place] for old, new in names.items()}
+            rows.append({"path": f"{source}:{place + 1}", **prediction_row(found), **cells})
+            summary.labels[""] += 1
+    _deliver(rows, columns, summary, options)
 
 
 @click.command()
-@click.argument("sources", nargs=-1, required=True, type=shared.PATH)
+@click.argument(
+    "sources", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True)
+)
 @click.option(
     "--model", "model_file", type=shared.PATH, help="From `train`.  [default: the bundled one]"
 )
+@click.option(
+    "-o",
+    "--output",
+    type=shared.PATH,
+    help="A .csv, .jsonl or .parquet file; for a timeline .rttm, .TextGrid, .txt, .vtt or .csv.",
+)
 @click.option("--segments", is_flag=True, help="A timeline, and the speaking time of each label.")
+@click.option(
+    "--min-turn",
+    type=float,
+    default=0.0,
+    metavar="SECONDS",
+    help="Join shorter turns to their neighbours.",
+)
+@click.option("--channel", type=click.IntRange(0), help="Hear only this one; the first is 0.")
 @click.option(
     "--format",
     "form",
@@ -74,51 +170,33 @@ def _timeline(model: "Model", clip: tuple[Any, int | None]) -> Iterator[dict[str
 )
 @click.option("--csv", "as_csv", is_flag=True, help="The same as --format csv.")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+@running.corpus_options
 def predict(
-    sources: tuple[Path, ...],
-    model_file: Path | None,
-    segments: bool,
-    form: str,
-    as_csv: bool,
-    as_json: bool,
+    sources: tuple[Path, ...], model_file: Path | None, as_csv: bool, as_json: bool, **options: Any
 ) -> None:
     """Say whether each recording's voice would be labelled female or male.
 
-    SOURCES are audio or video files, folders or manifests. If some cannot be read, the rest are
-    still done and the exit status is 1.
+    SOURCES are audio or video files, anything else that `extract` takes, or - for standard input.
+    With a --model of your own they may be tables of its features. If some clips cannot be read,
+    the rest are still done and the exit status is 1.
     """
-    from pyvoice._base.text import aligned, csv_line
-    from pyvoice.model import load_model
-    from pyvoice.model.voice import bundled_model
+    portable, summary = PortableModel(load_model(model_file) if model_file else None), Summary()
+    output = options["output"]
+    options["form"] = "json" if as_json else "csv" if as_csv else options["form"]
+    options["models"] = [model_file] if model_file else []
+    has_timeline_ending = output and output.suffix.lower() in set(FORMATS) - set(results.ENDINGS)
+    options["segments"] |= bool(options["min_turn"] or has_timeline_ending)
 
-    model = load_model(model_file) if model_file else bundled_model()
-    form, failed = "json" if as_json else "csv" if as_csv else form, False
-
-    def complain(name: object, error: Exception) -> None:
-        nonlocal failed
-        failed, text = True, getattr(error, "strerror", None) or str(error)
-        click.echo(f"Failed: {text if str(name) in text else f'{name}: {text}'}", err=True)
-
-    def rows_of(source: Path) -> Iterator[dict[str, Any]]:
-        try:
-            for name, place in _inputs(source):
-                try:
-                    clip = _arguments(place)
-                    for row in (
-                        _timeline(model, clip) if segments else [_row(model, model.predict(*clip))]
-                    ):
-                        yield {"path": name, **row}
-                except (Error, OSError) as error:
-                    complain(name, error)
-        except Error as error:
-            complain(source, error)
-
-    rows = (row for source in sources for row in rows_of(source))
-    if form == "table":
-        click.echo(aligned(list(rows)))
-    for number, row in enumerate(rows):
-        if form == "csv" and number == 0:
-            click.echo(csv_line(row))
-        click.echo(json.dumps(row) if form == "json" else csv_line(row.values()))
-    if failed:
-        raise SystemExit(1)
+    if all(map(_is_feature_table, sources)):
+        _predict_tables(sources, portable.model, summary, options)
+        running.finish(summary, summary.n_rows, output)
+        return
+    corpus = _corpus(sources, summary, options)
+    running.say(*(note for note in corpus.notes if "--folder-labels" not in note))
+    if options["jobs"] == -1 and _is_small(corpus):
+        options["jobs"] = 1
+    if options["segments"]:
+        deliver_timelines(corpus, portable, _answer_columns(portable.model), summary, options)
+    else:
+        _predict_clips(corpus, portable, summary, options)
+    running.finish(summary, len(corpus), output)

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -12,10 +12,9 @@ from pyvoice._base.text import aligned, printable
 from pyvoice.cli.options import together
 
 if TYPE_CHECKING:
-    from pyvoice.corpus import Corpus, Summary
-    from pyvoice.corpus.running import Row
+    from pyvoice.corpus import Clip, Corpus, Summary
     from pyvoice.corpus.tables.results import Columns
-    from pyvoice.corpus.work import Work
+    from pyvoice.corpus.work import Result, Work
 
 _MOST_LABELS_SHOWN = 12
 
@@ -27,6 +26,11 @@ corpus_options = together(
         "--force", is_flag=True, help="Replace an output that is another file, or has more rows."
     ),
 )
+
+
+class Finished(NamedTuple):
+    clip: "Clip"
+    result: "Result"
 
 
 def say(*lines: str) -> None:
@@ -83,14 +87,14 @@ def results(
     *,
     output: Path | None = None,
     settings: Any = None,
-) -> Iterator[Iterator["Row"]]:
+) -> Iterator[Iterator[Finished]]:
     """The rows that have a result, with a progress bar. A run into an `output` can resume.
 
     `options` are those of `corpus_options`, and every row is counted in the `summary`.
     """
     from pyvoice.corpus.running import run
 
-    def finished(journal: Any) -> Generator["Row", None, None]:
+    def finished(journal: Any) -> Generator[Finished, None, None]:
         rows = run(
             corpus, work, n_jobs=options["jobs"], scheduler=options["scheduler"], journal=journal
         )
@@ -99,7 +103,7 @@ def results(
                 summary.add(row)
                 advance()
                 if row.result is not None:
-                    yield row
+                    yield Finished(row.clip, row.result)
 
     if output is None:
         with closing(finished(None)) as rows:

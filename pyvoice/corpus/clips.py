@@ -24,7 +24,9 @@ class Audio(NamedTuple):
 
     @property
     def name(self) -> str:
-        return shown(self.file) + (f"/{self.member.name}" if self.member else "")
+        return shown(self.file) + (
+            f"/{self.member.name}" if self.member and self.member.name else ""
+        )
 
     @property
     def is_cut(self) -> bool:

@@ -1,17 +1,19 @@
 """Running an extractor over a corpus, into a table."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
 
 from pyvoice import __version__
-from pyvoice._base.arrays import FLOAT32
+from pyvoice._base.arrays import FLOAT32, Array
 from pyvoice._base.checks import integer
-from pyvoice.audio.resampling import resample
+from pyvoice.audio.resampling import resampled_blocks
 from pyvoice.corpus.clips import Corpus
 from pyvoice.corpus.journal import resumable
 from pyvoice.corpus.running import Summary, run
@@ -26,10 +28,17 @@ _FEWEST_POOLED_VALUES = 11
 
 
 def _features(extractor: Extractor, max_sr: int | None, recording: Recording) -> Result:
-    y, sr = recording.samples()
-    if max_sr and sr > max_sr:
-        y, sr = resample(y, orig_sr=sr, target_sr=max_sr), max_sr
-    return {"values": extractor(y, sr), "source_sr": sr}
+    rates = []
+
+    def read() -> Iterator[tuple[Array, float]]:
+        for sr, stretch in groupby(recording.blocks(), itemgetter(1)):
+            rates.append(min(sr, max_sr or sr))
+            if rates[-1] == sr:
+                yield from stretch
+            else:
+                yield from ((y, rates[-1]) for y in resampled_blocks(stretch, rates[-1]) if len(y))
+
+    return {"values": extractor.of_blocks(read), "source_sr": max(rates)}
 
 
 def _pooled_frequencies(recording: Recording) -> Result:

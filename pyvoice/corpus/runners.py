@@ -14,21 +14,31 @@ from typing import Any
 
 from pyvoice import __version__
 from pyvoice._base.extras import require
+from pyvoice.corpus.work import Outcome, Rows, Work, run_task
 from pyvoice.errors import CorpusError
 
 _SECONDS_BETWEEN_LOOKS = 2
+_worker_state: dict[str, Work] = {}
+Wait = Callable[[], list[Outcome]]
 
 
 class WorkerDiedError(Exception):
     """The task, or another that ran beside it, took its process down."""
 
 
-def _set_up_worker() -> None:
+def _run_in_worker(rows: Rows) -> list[Outcome]:
+    return run_task(_worker_state["work"], rows)
+
+
+def _set_up_worker(work: Work) -> None:
+    """The work comes once, since it may hold a large model."""
+
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    _worker_state["work"] = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
@@ -36,21 +46,23 @@ def _set_up_worker() -> None:
 class ProcessRunner:
     """Processes rather than threads, since decoding holds the GIL for much of its time."""
 
-    def __init__(self, n_workers: int) -> None:
-        self.n_workers = n_workers
+    def __init__(self, work: Work, n_workers: int) -> None:
+        self._work, self.n_workers = work, n_workers
         self._pool = self._new_pool()
 
     def _new_pool(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self.n_workers, initializer=_set_up_worker)
+        return ProcessPoolExecutor(
+            self.n_workers, initializer=_set_up_worker, initargs=(self._work,)
+        )
 
-    def submit(self, task: Callable[[], Any]) -> Callable[[], Any]:
+    def submit(self, rows: Rows) -> Wait:
         """Start the task, and return a function that waits for its result."""
         try:
-            future = self._pool.submit(task)
+            future = self._pool.submit(_run_in_worker, rows)
         except BrokenExecutor:
             self._pool.shutdown()
             self._pool = self._new_pool()
-            future = self._pool.submit(task)
+            future = self._pool.submit(_run_in_worker, rows)
         return partial(self._result, future)
 
     @staticmethod
@@ -87,12 +99,12 @@ class _RunWhenLoaded:
 class DaskRunner:
     """Dask itself gives the tasks of a lost worker to another."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, work: Work, address: str) -> None:
         require("distributed", "dask", "running on a cluster")
         import dask
         from distributed import Client
 
-        self._address, self.n_workers = address, 0
+        self._work, self._address, self.n_workers = work, address, 0
         self._checked: set[str] = set()
         self._patience = dask.utils.parse_timedelta(
             dask.config.get("distributed.comm.timeouts.connect")
@@ -143,11 +155,12 @@ class DaskRunner:
                 )
         self._checked.update(workers)
 
-    def submit(self, task: Callable[[], Any]) -> Callable[[], Any]:
+    def submit(self, rows: Rows) -> Wait:
         """Start the task, and return a function that waits for its result."""
         if time.monotonic() > self._last_look + _SECONDS_BETWEEN_LOOKS:
             self._look_at_workers()
-        future = self._client.submit(pickle.loads, pickle.dumps(_RunWhenLoaded(task)), pure=False)
+        task = _RunWhenLoaded(partial(run_task, self._work, rows))
+        future = self._client.submit(pickle.loads, pickle.dumps(task), pure=False)
         return partial(self._result, future)
 
     def _result(self, future: Any) -> Any:

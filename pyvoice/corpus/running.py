@@ -4,25 +4,23 @@ from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyvoice._base.threads import thread_count
 from pyvoice.corpus.batches import Batch, Sizes, batches, local_batches
 from pyvoice.corpus.clips import Audio, Clip, Corpus
-from pyvoice.corpus.work import Outcome, Reader, Result, Work, outcomes_of, run_task
+from pyvoice.corpus.work import Outcome, Reader, Result, Rows, Work, outcomes_of
 from pyvoice.errors import CorpusError
 
 # These load only when they are needed, which keeps a prediction for one file quick.
 if TYPE_CHECKING:
     from pyvoice.corpus.journal import Journal
-    from pyvoice.corpus.runners import Runner
+    from pyvoice.corpus.runners import Runner, Wait
 
 _MOST_CLIPS_PER_TASK, _MOST_CLIPS_PER_RUN = 16, 1024
 _TASKS_AHEAD_PER_WORKER, _MOST_BYTES_AHEAD = 8, 128 << 20
 _MOST_REASONS_SHOWN = 10
-Rows = list[tuple[Audio, ...]]
 
 
 class Row(NamedTuple):
@@ -56,12 +54,13 @@ class Summary:
             left_out = f"{row.clip.path} is left out: " if row.result is None else ""
             self.warnings.append(left_out + row.message)
 
-    def _reasons(self) -> str:
+    def reasons(self) -> str:
+        """The first few, each on a line of its own."""
         return "".join(f"\n{r}" for r in (self.failures + self.warnings)[:_MOST_REASONS_SHOWN])
 
     def check_not_empty(self) -> None:
         if not self.n_rows:
-            raise CorpusError(f"no clip could be read, so nothing was written{self._reasons()}")
+            raise CorpusError(f"no clip could be read, so nothing was written{self.reasons()}")
 
     def check_nothing_is_lost(self, output: Path, count_clips: Callable[[Path], int]) -> None:
         """Clips that fail now, as on a drive that is not mounted, must not cost their old rows."""
@@ -71,7 +70,7 @@ class Summary:
             raise CorpusError(
                 f"{output} is kept, since it has {n_old} clips and only {self.n_rows} could be "
                 f"read now; mend the {len(self.failures)} others, or replace it with --force "
-                f"(force=True){self._reasons()}"
+                f"(force=True){self.reasons()}"
             )
 
 
@@ -94,9 +93,7 @@ class _Task:
             yield Row(clip, outcome.result, outcome.message, outcome.failed, kept is not None)
 
 
-def _surviving(
-    runner: "Runner", work: Work, rows: Rows, wait: Callable[[], list[Outcome]]
-) -> list[Outcome]:
+def _surviving(runner: "Runner", rows: Rows, wait: "Wait") -> list[Outcome]:
     """The task's outcomes; if its process died, those of each of its clips alone."""
     from pyvoice.corpus.runners import WorkerDiedError
 
@@ -104,7 +101,7 @@ def _surviving(
         # Twice, since the first try may still meet the end of the crash that led here.
         for _ in range(2):
             try:
-                return list(runner.submit(partial(run_task, work, [parts]))())
+                return runner.submit([parts])()
             except WorkerDiedError:
                 continue
         return [Outcome(None, f"{parts[0].name}: the process reading it died", failed=True)]
@@ -115,13 +112,13 @@ def _surviving(
         return [outcome for parts in rows for outcome in alone(parts)]
 
 
-def _on_workers(tasks: Iterable[_Task], work: Work, runner: "Runner") -> Iterator[Row]:
+def _on_workers(tasks: Iterable[_Task], runner: "Runner") -> Iterator[Row]:
     """Only a few tasks are under way at a time, so memory does not grow with the corpus."""
-    started: deque[tuple[_Task, Callable[[], list[Outcome]]]] = deque()
+    started: deque[tuple[_Task, Wait]] = deque()
 
     def finish_first() -> Iterator[Row]:
         task, wait = started.popleft()
-        return task.rows(_surviving(runner, work, task.audio, wait))
+        return task.rows(_surviving(runner, task.audio, wait))
 
     def is_far_enough_ahead() -> bool:
         if len(started) >= _TASKS_AHEAD_PER_WORKER * runner.n_workers:
@@ -130,7 +127,7 @@ def _on_workers(tasks: Iterable[_Task], work: Work, runner: "Runner") -> Iterato
         return len(started) > runner.n_workers and n_bytes > _MOST_BYTES_AHEAD
 
     for task in tasks:
-        wait = runner.submit(partial(run_task, work, task.audio)) if task.audio else list
+        wait = runner.submit(task.audio) if task.audio else list
         started.append((task, wait))
         while is_far_enough_ahead():
             yield from finish_first()
@@ -176,7 +173,9 @@ def run(
         largest_run = (
             None if scheduler else min(_MOST_CLIPS_PER_RUN, len(corpus) // (4 * n_workers))
         )
-        runner: Runner = DaskRunner(scheduler) if scheduler else ProcessRunner(n_workers)
+        runner: Runner = (
+            DaskRunner(work, scheduler) if scheduler else ProcessRunner(work, n_workers)
+        )
         with closing(runner):
             divided = batches(corpus, Sizes(clips_per_task, largest_run), reader)
-            yield from _on_workers((_Task(batch, journal) for batch in divided), work, runner)
+            yield from _on_workers((_Task(batch, journal) for batch in divided), runner)

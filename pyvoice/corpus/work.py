@@ -16,6 +16,8 @@ from pyvoice.errors import AudioFileError, Error, MissingExtraError
 
 # Whatever JSON holds, and float32 vectors.
 Result = dict[str, Any]
+# The audio of several clips, each of which may have several parts.
+Rows = list[tuple[Audio, ...]]
 READING_ERRORS = (Error, ValueError, MemoryError, struct.error, *ARCHIVE_ERRORS)
 
 
@@ -123,11 +125,11 @@ def _outcome(work: Work, recording: Recording) -> Outcome:
     return Outcome(result, "; ".join(text for part in recording.parts for text in part.warnings))
 
 
-def outcomes_of(work: Work, rows: list[tuple[Audio, ...]], reader: Reader) -> list[Outcome]:
+def outcomes_of(work: Work, rows: Rows, reader: Reader) -> list[Outcome]:
     return [_outcome(work, Recording(reader, *parts)) for parts in rows]
 
 
-def run_task(work: Work, rows: list[tuple[Audio, ...]]) -> list[Outcome]:
+def run_task(work: Work, rows: Rows) -> list[Outcome]:
     with closing(Reader()) as reader:
         return outcomes_of(work, rows, reader)
 

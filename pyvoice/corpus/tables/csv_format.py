@@ -13,7 +13,7 @@ from pyvoice.corpus.delimited import DelimitedFile
 from pyvoice.corpus.tables.schema import IDENTITY_COLUMNS, Schema, Table
 from pyvoice.corpus.tables.writer import TableWriter
 from pyvoice.errors import CorpusError
-from pyvoice.extraction.recipe import family_of
+from pyvoice.extraction.families import family_of
 
 _SCHEMA_OPENING_BYTES = 64
 

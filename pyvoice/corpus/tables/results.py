@@ -4,7 +4,7 @@ import csv
 import itertools
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from pyvoice._base.extras import require
 from pyvoice._base.files import first_bytes
 from pyvoice._base.frames import typed
 from pyvoice._base.text import csv_line
+from pyvoice.corpus.clips import Clip, Corpus
 from pyvoice.errors import ParameterError
 
 ENDINGS = (".csv", ".jsonl", ".json", ".parquet")
@@ -19,6 +20,43 @@ ENDINGS = (".csv", ".jsonl", ".json", ".parquet")
 Columns = Mapping[str, type]
 Row = Mapping[str, Any]
 _ROWS_PER_GROUP, _HEADER_BYTES = 8192, 1 << 16
+
+
+class Layout:
+    """The columns of a corpus beside those of results. One whose name is taken becomes source_NAME.
+
+    Attributes
+    ----------
+    columns : dict
+        `path`, the label and speaker if any clip has one, the metadata, and the results; or with
+        `results_first` the results straight after `path`.
+    """
+
+    def __init__(self, corpus: Corpus, results: Columns, *, results_first: bool = False) -> None:
+        known = {"label": any(corpus.labels), "speaker": corpus.has_speakers}
+        types = {name: str for name, is_known in known.items() if is_known} | corpus.column_types
+        self._metadata, self._names = corpus.columns, renamed(types, results)
+        carried = {self._names[name]: kind for name, kind in types.items()}
+        rest = {**results, **carried} if results_first else {**carried, **results}
+        self.columns: Columns = {"path": str, **rest}
+
+    def row(self, clip: Clip, result: Row) -> dict[str, Any]:
+        cells = clip.cells(self._metadata)
+        return {
+            "path": clip.path,
+            **{new: cells[old] for old, new in self._names.items()},
+            **result,
+        }
+
+
+def renamed(carried: Collection[str], results: Collection[str]) -> dict[str, str]:
+    """A name for each of the source's columns that none of the results has."""
+    names = {}
+    for name in carried:
+        names[name] = name
+        while names[name] in results or (names[name] != name and names[name] in carried):
+            names[name] = f"source_{names[name]}"
+    return names
 
 
 def check_ending(output: Path) -> None:
