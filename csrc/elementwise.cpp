@@ -1,20 +1,8 @@
 #include "elementwise.h"
 
-#include "base/denormals.h"
 #include "transforms/framing.h"
 
 namespace pv {
-namespace {
-
-// Calls body(kernels, T{}) for the target's type.
-template <class Body>
-void with_kernels(const Target& target, const Body& body) {
-  const FlushDenormals flush;
-  if (target.float64) body(target.kernels->f64, double{});
-  else body(target.kernels->f32, float{});
-}
-
-}  // namespace
 
 void check_signal(const Target& target, const Array& signal) {
   with_kernels(target, [&](const auto& kernels, auto) { require_valid_signal(kernels, signal); });
@@ -96,6 +84,63 @@ void split_polar(const Target& target, const void* values, Index n, void* magnit
     kernels.split_polar(static_cast<const T*>(values), n, static_cast<T*>(magnitudes),
                         static_cast<T*>(phasors));
   });
+}
+
+void burg(const Target& target, const Array& in, const Array& out, Workspace& workspace) {
+  with_kernels(target, [&](const auto& kernels, auto zero) {
+    using T = decltype(zero);
+    const Workspace::Scope scope(workspace);
+    require_valid_signal(kernels, in);
+    const Index n = in.columns, order = out.columns - 1;
+    T *forward = workspace.take<T>(row_stride(n)), *backward = workspace.take<T>(row_stride(n));
+    for (T* errors : {forward, backward}) std::fill(errors + n, errors + row_stride(n), T{});
+    double* filter = workspace.take<double>(order + 1);
+    for (Index channel = 0; channel < in.channels; ++channel) {
+      for (T* errors : {forward, backward}) std::copy_n(in.channel<const T>(channel), n, errors);
+      std::fill_n(filter, order + 1, 0.0);
+      filter[0] = 1;
+      T reflection = 0;
+      for (Index stage = 1; stage <= std::min(order, n - 1); ++stage) {
+        const auto sums =
+            kernels.signal->lattice_stage(forward, backward, n + 1 - stage, reflection);
+        reflection = sums.energy > 0 ? static_cast<T>(-2 * sums.cross / sums.energy) : 0;
+        for (Index low = 0, high = stage; low <= high; ++low, --high) {  // Levinson's recursion
+          const double early = filter[low], late = filter[high];
+          filter[low] = early + reflection * late;
+          filter[high] = late + reflection * early;
+        }
+        workspace.progress(n / 16 + stage);
+      }
+      std::copy_n(filter, order + 1, out.channel<T>(channel));
+    }
+  });
+}
+
+void pcen(const Target& target, const Array& in, const Array& ref, double* states,
+          const GainControl& options, const Array& out) {
+  require_non_negative("gain", options.gain);
+  require_non_negative("bias", options.bias);
+  require_non_negative("power", options.power);
+  require_positive("eps", options.eps);
+  require_within("b", options.b, 0, 1);
+  const FlushDenormals flush;
+  const Kernels<double>& kernels = target.kernels->f64;
+  const double kept = 1 - options.b;
+  for (Index channel = 0; channel < in.channels; ++channel) {
+    const double* energies = in.channel<const double>(channel);
+    const double* heard = ref.channel<const double>(channel);
+    double* levels = out.channel<double>(channel);
+    require_finite_values(kernels, energies, in.columns);
+    require_finite_values(kernels, heard, in.columns);
+    require_non_negative("zi", states[channel]);
+    double state = states[channel];
+    for (Index t = 0; t < in.columns; ++t) {
+      levels[t] = options.b * heard[t] + state;
+      state = kept * levels[t];
+    }
+    states[channel] = state;
+    kernels.signal->control_gain(energies, levels, in.columns, options, levels);
+  }
 }
 
 }  // namespace pv

@@ -6,14 +6,15 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import DTypeLike
 
-from pyvoice._base.arrays import FLOAT32, FLOAT64, Array, result_type
+from pyvoice._base.arrays import FLOAT32, FLOAT64, Array, check_size, result_type
 from pyvoice._base.checks import flag, integer, real
 from pyvoice._native import native
 from pyvoice._native.options import Options
 from pyvoice._plans.windows import Window, window_values
 from pyvoice.errors import ParameterError
+from pyvoice.util import normalize, pad_center
 
-__all__ = ["chroma", "get_window", "mel"]
+__all__ = ["chroma", "get_window", "mel", "window_sumsquare"]
 
 MelNorm = Literal["slaney"] | float | None
 
@@ -108,6 +109,7 @@ def get_window(window: Window, Nx: int, *, fftbins: bool = True) -> Array:
     """A window of `Nx` values: periodic, or symmetric with ``fftbins=False``.
 
     `window` is a name, a (name, parameter) pair, a Kaiser beta, an array or a function of `Nx`.
+    If SciPy is installed, the name may be any that `scipy.signal.get_window` knows.
 
     Examples
     --------
@@ -115,3 +117,46 @@ def get_window(window: Window, Nx: int, *, fftbins: bool = True) -> Array:
     array([0. , 0.5, 1. , 0.5])
     """
     return window_values(window, integer("Nx", Nx, least=1), flag("fftbins", fftbins))
+
+
+def window_sumsquare(
+    *,
+    window: Window,
+    n_frames: int,
+    hop_length: int = 512,
+    win_length: int | None = None,
+    n_fft: int = 2048,
+    dtype: DTypeLike = np.float32,
+    norm: float | None = None,
+) -> Array:
+    """The sum of the squared windows over each sample, which an inverse STFT divides by.
+
+    Parameters
+    ----------
+    window, hop_length, win_length, n_fft
+        As in `pyvoice.stft`.
+    n_frames : int
+    norm : float, optional
+        The window is first given this norm, as by `pyvoice.util.normalize`.
+
+    Returns
+    -------
+    array, shape (n_fft + hop_length * (n_frames - 1),)
+
+    Examples
+    --------
+    >>> pyvoice.filters.window_sumsquare(window="boxcar", n_frames=2, hop_length=2, n_fft=4)
+    array([1., 1., 2., 2., 1., 1.], dtype=float32)
+    """
+    n_frames, hop = integer("n_frames", n_frames, 1), integer("hop_length", hop_length, 1)
+    weights = window_values(window, n_fft if win_length is None else win_length)
+    squares = pad_center(normalize(weights, norm=norm) ** 2, size=n_fft)
+    squares = squares.astype(result_type(dtype, FLOAT32, FLOAT64))
+    starts = range(0, len(squares), hop)
+    check_size((n_frames + len(starts)) * hop, "check n_frames and hop_length")
+    # A row holds one hop, so that each part of the window is added to all frames at once.
+    sums = np.zeros((n_frames + len(starts) - 1, hop), squares.dtype)
+    for row, start in enumerate(starts):
+        part = squares[start : start + hop]
+        sums[row : row + n_frames, : len(part)] += part
+    return sums.ravel()[: len(squares) + hop * (n_frames - 1)]

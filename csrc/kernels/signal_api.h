@@ -15,12 +15,18 @@ struct Dip {
   T period, depth;
 };
 
-// How a state of a hidden Markov model moves: to `first + k` bins below it with weights[k].
-// Read the other way, bin j is reached from bin j + first + k.
+// Pitch bin j is reached from bin j + first + k with the weight at k. The weights are symmetric.
 struct BandedMoves {
   Index first, n_weights;
   const double* log_weights;
 };
+
+struct Voicing {
+  double stay, change;
+};
+
+// Pitch bins whose arrivals are found together.
+constexpr Index kArrivalBlock = 64;
 
 // Bins [begin, end) lie under filters `row` and `row + 1` and no others.
 template <class T>
@@ -42,13 +48,13 @@ struct PolarRow {
   T *magnitudes, *angles;
 };
 
-template <class T>
 struct LatticeSums {
-  T cross, energy;
+  double cross, energy;
 };
 
 struct GainControl {
-  double gain, bias, power, eps;
+  double gain = 0.98, bias = 2, power = 0.5, eps = 1e-6;
+  double b = 0.05;  // the weight of the newest frame in the smoothed level
 };
 
 template <class T>
@@ -56,33 +62,36 @@ struct SignalKernels {
   // periods.h
   void (*normalize_differences)(T* lags, const T* heads, const LagRange&);
   void (*first_periods)(const T* differences, const LagRange&, T threshold, T* periods);
-  void (*list_dips)(const T* differences, const LagRange&, Dip<T>* dips, Index stride,
+  void (*list_dips)(const T* differences, const LagRange&, T ceiling, Dip<T>* dips, Index stride,
                     Index* counts);
 
-  // viterbi.h
-  T (*take_shares)(T* shares, Index n, T decay);
-  T (*best_departures)(const T* same, const T* other, const T* log_totals, Index n, T stay,
-                       T change, T* out);
-  void (*best_arrivals)(const T* departures, Index n, const BandedMoves&, T least, T gain, T* out);
-  T (*best_arrival)(const T* departures, const BandedMoves&);
-
-  // phases.h; rows need slack
+  // phases.h
   void (*to_polar)(const T* pairs, Index n, PolarRow<T> out);
   void (*from_turns)(const T* magnitudes, const T* turns, Index n, T* re, T* im);
   void (*advance_phases)(PolarRow<T> before, PolarRow<T> after, T share, const double* advances,
                          Index n, T* phases, T* re, T* im);
-  void (*impose_magnitudes)(const T* pairs, const T* magnitudes, T momentum, Index n, T* previous,
+  void (*impose_magnitudes)(const T* pairs, const T* magnitudes, T share, Index n, T* previous,
                             T* re, T* im);
   void (*interleave_rows)(const T* re, const T* im, Index n, T* pairs);
 
   // unmixing.h
-  const T* (*unmix_tile)(const OverlapsView<T>&, const T* bands, Index n_steps, T* scratch);
+  const T* (*unmix_tile)(const OverlapsView<T>&, const T* bands, const T* momenta, Index n_steps,
+                         T* scratch);
 
   // lattice.h
-  LatticeSums<double> (*lattice_stage)(T* forward, T* backward, Index n, T reflection);
+  LatticeSums (*lattice_stage)(T* forward, T* backward, Index n, T reflection);
+
+  // viterbi.h
+  double (*take_shares)(double* shares, Index first, Index n, double decay);
+  double (*best_departures)(const double* same, const double* other, const double* log_totals,
+                            Index n, Voicing log_chances, double* out);
+  void (*best_arrivals)(const double* departures, Index n, const BandedMoves&, double least,
+                        double gain, double* out);
+  double (*best_arrival)(const double* departures, const BandedMoves&);
 
   // gain_control.h
-  void (*control_gain)(const T* energies, const T* smoothed, Index n, const GainControl&, T* out);
+  void (*control_gain)(const double* energies, const double* smoothed, Index n, const GainControl&,
+                       double* out);
 };
 
 }  // namespace pv

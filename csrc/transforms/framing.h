@@ -27,6 +27,8 @@ struct Framing {
     const Index spare = n_samples + lead + trail - length;
     return spare < 0 ? 0 : 1 + spare / hop;
   }
+  // The fewest samples that have this many frames.
+  Index span(Index n_frames) const { return length + hop * (n_frames - 1) - lead - trail; }
   Index start(Index frame) const { return frame * hop - lead; }
 };
 

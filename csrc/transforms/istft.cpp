@@ -1,7 +1,5 @@
 #include "transforms/istft.h"
 
-#include "plan.h"
-
 namespace pv {
 
 template <class T>
@@ -59,51 +57,25 @@ template struct SynthesisWindow<double>;
 template class OverlapAdder<float>;
 template class OverlapAdder<double>;
 
-namespace {
-
 template <class T>
-class IstftPlan final : public Plan {
- public:
-  IstftPlan(const KernelSet& set, const StftOptions& options)
-      : kernels_(kernels_for<T>(set)),
-        framing_(Framing::of(options)),
-        fft_(set, options.n_fft),
-        window_(padded_window(options)) {}
-
-  Index input_rows() const override { return framing_.length / 2 + 1; }
-  Index rows() const override { return 1; }
-  Index columns(Index n_frames) const override {
-    return framing_.length + framing_.hop * (n_frames - 1) - 2 * framing_.lead;
-  }
-  Index bytes() const override { return fft_.bytes() + window_.bytes(); }
-
- private:
-  bool any_output_length() const override { return true; }
-
-  void compute(const Array& in, const Array& out, Workspace& workspace) const override {
-    const Index bins = in.rows;
-    T *re = workspace.take<T>(row_stride(bins)), *im = workspace.take<T>(row_stride(bins));
-    for (Index channel = 0; channel < in.channels; ++channel) {
-      const Workspace::Scope scope(workspace);
-      OverlapAdder<T> adder(kernels_, framing_, fft_, window_, in.columns, out.channel<T>(channel),
-                            out.columns, workspace);
-      const T* spectrum = in.channel<const T>(channel, 2);
-      for (Index frame = 0; frame < in.columns; ++frame, spectrum += 2 * bins) {
-        require_finite_values(kernels_, spectrum, 2 * bins);
-        kernels_.deinterleave(spectrum, bins, re, im);
-        adder.add(re, im);
-        workspace.progress(framing_.length);
-      }
+void IstftPlan<T>::compute(const Array& in, const Array& out, Workspace& workspace) const {
+  const Index bins = in.rows;
+  T *re = workspace.take<T>(row_stride(bins)), *im = workspace.take<T>(row_stride(bins));
+  for (Index channel = 0; channel < in.channels; ++channel) {
+    const Workspace::Scope scope(workspace);
+    OverlapAdder<T> signal = adder(in.columns, out.channel<T>(channel), out.columns, workspace);
+    const T* spectrum = in.channel<const T>(channel, 2);
+    for (Index frame = 0; frame < in.columns; ++frame, spectrum += 2 * bins) {
+      require_finite_values(kernels_, spectrum, 2 * bins);
+      kernels_.deinterleave(spectrum, bins, re, im);
+      signal.add(re, im);
+      workspace.progress(framing_.length);
     }
   }
+}
 
-  const Kernels<T>& kernels_;
-  Framing framing_;
-  RealFft<T> fft_;
-  SynthesisWindow<T> window_;
-};
-
-}  // namespace
+template class IstftPlan<float>;
+template class IstftPlan<double>;
 
 PlanPtr make_istft(const Target& target, const StftOptions& options) {
   return make_plan<IstftPlan>(target, options);

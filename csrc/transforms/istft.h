@@ -40,4 +40,33 @@ class OverlapAdder {
   Index frame_ = 0, written_ = 0;
 };
 
+template <class T>
+class IstftPlan final : public Plan {
+ public:
+  IstftPlan(const KernelSet& set, const StftOptions& options)
+      : kernels_(kernels_for<T>(set)),
+        framing_(Framing::of(options)),
+        fft_(set, options.n_fft),
+        window_(padded_window(options)) {}
+
+  Index input_rows() const override { return framing_.length / 2 + 1; }
+  Index rows() const override { return 1; }
+  Index columns(Index n_frames) const override { return framing_.span(n_frames); }
+  Index bytes() const override { return fft_.bytes() + window_.bytes(); }
+
+  OverlapAdder<T> adder(Index n_frames, T* out, Index length, Workspace& workspace) const {
+    return {kernels_, framing_, fft_, window_, n_frames, out, length, workspace};
+  }
+
+ private:
+  bool any_output_length() const override { return true; }
+
+  void compute(const Array& in, const Array& out, Workspace& workspace) const override;
+
+  const Kernels<T>& kernels_;
+  Framing framing_;
+  RealFft<T> fft_;
+  SynthesisWindow<T> window_;
+};
+
 }  // namespace pv

@@ -1,7 +1,6 @@
 #include "transforms/stft.h"
 
 #include "base/error.h"
-#include "plan.h"
 #include "tables/window.h"
 
 namespace pv {
@@ -18,42 +17,27 @@ std::vector<double> padded_window(const StftOptions& options) {
   return window;
 }
 
-namespace {
-
 template <class T>
-class StftPlan final : public Plan {
- public:
-  StftPlan(const KernelSet& set, const StftOptions& options)
-      : kernels_(kernels_for<T>(set)), stft_(set, options, {false, true}) {}
-
-  Index rows() const override { return stft_.bins(); }
-  Index columns(Index n_samples) const override { return stft_.framing().count(n_samples); }
-  Index bytes() const override { return stft_.bytes(); }
-
- private:
-  void compute(const Array& in, const Array& out, Workspace& workspace) const override {
-    const Framing& framing = stft_.framing();
-    FrameReader<T> reader(kernels_, framing, workspace);
-    void* scratch = stft_.take_scratch(workspace);
-    T* loose_row = workspace.take<T>(2 * row_stride(rows()));
-    for (Index channel = 0; channel < in.channels; ++channel) {
-      T* row = out.channel<T>(channel, 2);
-      const T* samples = in.channel<const T>(channel);
-      for (Index i = 0; i < out.columns; ++i, row += 2 * rows()) {
-        const T* frame = reader.read(samples, in.columns, framing.start(i));
-        stft_.complex(frame, stft_.exact_rows() ? row : loose_row, scratch);
-        if (!stft_.exact_rows()) std::copy_n(loose_row, 2 * rows(), row);
-        require_valid_frames(kernels_, framing, samples, in.columns, i, 1);
-        workspace.progress(framing.length);
-      }
+void StftPlan<T>::compute(const Array& in, const Array& out, Workspace& workspace) const {
+  const Framing& framing = stft_.framing();
+  FrameReader<T> reader(kernels_, framing, workspace);
+  void* scratch = stft_.take_scratch(workspace);
+  T* loose_row = workspace.take<T>(2 * row_stride(rows()));
+  for (Index channel = 0; channel < in.channels; ++channel) {
+    T* row = out.channel<T>(channel, 2);
+    const T* samples = in.channel<const T>(channel);
+    for (Index i = 0; i < out.columns; ++i, row += 2 * rows()) {
+      const T* frame = reader.read(samples, in.columns, framing.start(i));
+      stft_.complex(frame, stft_.exact_rows() ? row : loose_row, scratch);
+      if (!stft_.exact_rows()) std::copy_n(loose_row, 2 * rows(), row);
+      require_valid_frames(kernels_, framing, samples, in.columns, i, 1);
+      workspace.progress(framing.length);
     }
   }
+}
 
-  const Kernels<T>& kernels_;
-  Stft<T> stft_;
-};
-
-}  // namespace
+template class StftPlan<float>;
+template class StftPlan<double>;
 
 PlanPtr make_stft(const Target& target, const StftOptions& options) {
   return make_plan<StftPlan>(target, options);

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "plan.h"
 #include "transforms/fft.h"
 #include "transforms/framing.h"
 
@@ -87,6 +88,24 @@ class Stft {
   Index bins_;
   std::optional<WindowedFft<T>> native_;
   std::optional<WindowedFft<double>> widened_;
+};
+
+template <class T>
+class StftPlan final : public Plan {
+ public:
+  StftPlan(const KernelSet& set, const StftOptions& options)
+      : kernels_(kernels_for<T>(set)), stft_(set, options, {false, true}) {}
+
+  Index rows() const override { return stft_.bins(); }
+  Index columns(Index n_samples) const override { return stft_.framing().count(n_samples); }
+  Index bytes() const override { return stft_.bytes(); }
+  const Stft<T>& stft() const { return stft_; }
+
+ private:
+  void compute(const Array& in, const Array& out, Workspace& workspace) const override;
+
+  const Kernels<T>& kernels_;
+  Stft<T> stft_;
 };
 
 }  // namespace pv

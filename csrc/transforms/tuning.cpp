@@ -176,7 +176,8 @@ class TuningPlan final : public Plan {
  private:
   void compute(const Array& in, const Array& out, Workspace& workspace) const override {
     const Tuning tuning = estimator_.estimate(in, workspace);
-    std::fill_n(out.channel<double>(0), out.channels, tuning.value(n_steps_));
+    const double value = tuning.step < 0 ? kUnset : tuning.value(n_steps_);
+    std::fill_n(out.channel<double>(0), out.channels, value);
   }
 
   TuningEstimator<T> estimator_;

@@ -1,5 +1,7 @@
 """The `y` or `S` of a feature function, and running a plan on it."""
 
+import warnings
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,6 +9,16 @@ from pyvoice._base.arrays import Array, as_signal, as_spectrogram, in_memory_ord
 from pyvoice._native.native import Plan
 from pyvoice._plans.framing import Framing, GivenSpectra, Spectra
 from pyvoice.errors import ParameterError
+
+
+def warn_if_short(y: Array, frames: Framing, stacklevel: int) -> None:
+    if type(frames.n_fft) is int and y.shape[-1] < frames.n_fft and frames.center:
+        # Programs silence librosa's warning by these first words.
+        warnings.warn(
+            f"n_fft={frames.n_fft} is too large for input signal of length={y.shape[-1]}, "
+            "so every frame is partly padding",
+            stacklevel=stacklevel,
+        )
 
 
 def signal_or_spectrogram(
@@ -18,7 +30,9 @@ def signal_or_spectrogram(
         return spectrogram, GivenSpectra(bins=spectrogram.shape[-2], n_fft=frames.n_fft)
     if y is None:
         raise ParameterError("there is no input; pass audio as y= or a spectrogram as S=")
-    return as_signal(y), frames
+    signal = as_signal(y)
+    warn_if_short(signal, frames, stacklevel=4)
+    return signal, frames
 
 
 def run_on_signal(plan: Plan, y: Array) -> Array:

@@ -38,7 +38,7 @@ def window_values(window: Window, length: Any, periodic: bool = True) -> Array:
     length = integer("win_length", length, least=1)
     if length > _MAX_LENGTH:
         raise ParameterError(f"a window of {length} samples is too long; use 1 to {_MAX_LENGTH}")
-    if isinstance(window, int | float):
+    if isinstance(window, int | float | np.number):
         window = ("kaiser", window)
     if isinstance(window, str):
         window = (window,)
@@ -59,11 +59,22 @@ def _named(name: str, parameters: tuple[Any, ...], length: int, periodic: bool) 
         return native.cosine_window(COSINE_TERMS[name], length, periodic)
     shape = _OTHER_SHAPES.get((name, len(parameters)))
     if shape is None:
-        raise ParameterError(
-            f"window={(name, *parameters) if parameters else name!r} is not supported; use "
-            f"{', '.join(COSINE_TERMS)}, bartlett, cosine, ('kaiser', beta), ('gaussian', std), "
-            "an array or a function"
-        )
+        return _from_scipy((name, *parameters) if parameters else name, length, periodic)
     if length == 1:
         return np.ones(1)
     return shape(length + periodic, *(real("window", value) for value in parameters))[:length]
+
+
+def _from_scipy(window: str | tuple[Any, ...], length: int, periodic: bool) -> Array:
+    try:
+        from scipy.signal import get_window
+    except ImportError:
+        raise ParameterError(
+            f"window={window!r} is not supported without SciPy; install that, or use "
+            f"{', '.join(COSINE_TERMS)}, bartlett, cosine, ('kaiser', beta), ('gaussian', std), "
+            "an array or a function"
+        ) from None
+    try:
+        return np.asarray(get_window(window, length, fftbins=periodic), FLOAT64)
+    except (TypeError, ValueError) as error:
+        raise ParameterError(f"window={window!r} is none of SciPy's windows: {error}") from None

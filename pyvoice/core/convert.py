@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pyvoice._base.arrays import FLOAT64, Array, as_array, working_type
-from pyvoice._base.checks import flag, integer, positive_real
+from pyvoice._base.checks import flag, integer, positive_real, real
 from pyvoice._native import native
 from pyvoice.util import checked_axis
 
@@ -48,6 +48,18 @@ def mel_frequencies(
 def fft_frequencies(*, sr: float = 22050, n_fft: int = 2048) -> Array:
     """The frequency of each bin of `stft`."""
     return np.fft.rfftfreq(integer("n_fft", n_fft, least=1), 1 / positive_real("sr", sr))
+
+
+def cqt_frequencies(
+    n_bins: int, *, fmin: float, bins_per_octave: int = 12, tuning: float = 0.0
+) -> Array:
+    """The frequency of each bin of `cqt`.
+
+    >>> pyvoice.cqt_frequencies(3, fmin=55, bins_per_octave=1)
+    array([ 55., 110., 220.])
+    """
+    steps = np.arange(integer("n_bins", n_bins, least=0)) + real("tuning", tuning)
+    return real("fmin", fmin) * np.exp2(steps / positive_real("bins_per_octave", bins_per_octave))
 
 
 def _grid(hop_length: int, n_fft: int | None) -> tuple[int, int]:

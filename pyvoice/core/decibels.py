@@ -16,6 +16,8 @@ from pyvoice.errors import ParameterError
 Reference = float | ArrayLike | Callable[[Array], Any]
 Axes = Literal["auto"] | int | tuple[int, ...] | None
 
+_A_POLES_HZ = (20.598997, 107.65265, 737.86223, 12194.217)
+
 
 def _channel_order(values: Array, axes: Axes) -> tuple[list[int], int]:
     """An order of the axes that puts the channels first, and how many of them there are."""
@@ -146,3 +148,26 @@ def db_to_power(S_db: ArrayLike, *, ref: float = 1.0) -> Any:
 def db_to_amplitude(S_db: ArrayLike, *, ref: float = 1.0) -> Any:
     """The inverse of `amplitude_to_db`: ``ref * 10 ** (S_db / 20)``."""
     return ref * np.exp(as_array("S_db", S_db) * (math.log(10) / 20))
+
+
+def A_weighting(frequencies: ArrayLike, *, min_db: float | None = -80.0) -> Any:
+    """The ear's gain in decibels at each frequency, by the A curve of IEC 61672.
+
+    Parameters
+    ----------
+    frequencies : array or number
+        In Hz.
+    min_db : float or None
+        The lowest gain. Without it, that at 0 Hz is minus infinity.
+
+    Examples
+    --------
+    >>> pyvoice.A_weighting([0, 100, 1000]).round(1)
+    array([-80. , -19.1,   0. ])
+    """
+    squares = np.square(as_array("frequencies", frequencies), dtype=FLOAT64)
+    low, lower_middle, upper_middle, high = (squares + pole**2 for pole in _A_POLES_HZ)
+    gains = (_A_POLES_HZ[-1] ** 2 * squares**2 / (low * high)) ** 2 / (lower_middle * upper_middle)
+    with np.errstate(divide="ignore"):
+        levels = 2.0 + 10 * np.log10(gains)
+    return levels if min_db is None else np.maximum(levels, real("min_db", min_db))

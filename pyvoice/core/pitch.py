@@ -1,18 +1,21 @@
-"""Pitch and tuning."""
+"""Spectral peaks, and the tuning that they show."""
 
+import math
+import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._base.arrays import FLOAT64, Array, as_array, as_signal, in_memory_order
+from pyvoice._base.arrays import Array, as_array, in_memory_order
+from pyvoice._base.checks import positive_real, real_within
 from pyvoice._native import native
 from pyvoice._native.options import Options
 from pyvoice._plans.cache import plan_for
-from pyvoice._plans.framing import Framing, Spectra, framing, spectrum_options, unwindowed
-from pyvoice._plans.running import run_on_signal, signal_or_spectrogram
-from pyvoice._plans.single import family_plan
+from pyvoice._plans.framing import Spectra, framing, spectrum_options
+from pyvoice._plans.running import signal_or_spectrogram
 from pyvoice._plans.windows import Window
+from pyvoice.core.notes import hz_to_octs
 from pyvoice.errors import ParameterError
 
 
@@ -32,8 +35,12 @@ def _peak_plan(float64: bool, sr: float, spectra: Spectra, **search: Any) -> nat
     return native.peak_plan(float64, spectrum_options(sr, spectra), _search_options(search))
 
 
-def _yin_plan(float64: bool, sr: float, frames: Framing, **pitch: Any) -> native.Plan:
-    return family_plan("yin", float64, sr, frames, pitch=pitch)
+def _no_tuning() -> float:
+    # Programs silence librosa's warning by these first words.
+    warnings.warn(
+        "Trying to estimate tuning from empty frequency set; it is taken as 0", stacklevel=3
+    )
+    return 0.0
 
 
 def _real(S: ArrayLike | None) -> ArrayLike | None:
@@ -63,7 +70,7 @@ def estimate_tuning(
     The result is the most common offset among the stronger half of the spectral peaks between
     `fmin` and `fmax` Hz, over all channels, in steps of `resolution`. A peak must exceed
     `threshold` times its frame's largest magnitude, or the number `ref` if that is given.
-    A clip without peaks gives 0.
+    A clip without peaks gives 0, with a warning.
 
     Examples
     --------
@@ -88,7 +95,8 @@ def estimate_tuning(
     )
     out = np.empty(x.shape[: -1 if S is None else -2])
     x, swapped = (x, False) if S is None else in_memory_order(x)
-    return float(plan.run(x, out, column_major=swapped).flat[0])
+    tuning = float(plan.run(x, out, column_major=swapped).flat[0])
+    return _no_tuning() if math.isnan(tuning) else tuning
 
 
 def piptrack(
@@ -130,46 +138,31 @@ def piptrack(
     return peaks[..., 0, :].swapaxes(-1, -2), peaks[..., 1, :].swapaxes(-1, -2)
 
 
-def yin(
-    y: ArrayLike,
-    *,
-    fmin: float,
-    fmax: float,
-    sr: float = 22050,
-    frame_length: int = 2048,
-    hop_length: int | None = None,
-    trough_threshold: float = 0.1,
-    center: bool = True,
-    pad_mode: str = "constant",
-) -> Array:
-    """The fundamental frequency of every frame, voiced or not: float64 Hz, shape (..., frames).
-
-    `pyvoice.feature.pitch_track` also says which frames are voiced.
+def pitch_tuning(
+    frequencies: ArrayLike, *, resolution: float = 0.01, bins_per_octave: int = 12
+) -> float:
+    """The most common offset of frequencies from A440 tuning, in fractions of a bin.
 
     Parameters
     ----------
-    fmin, fmax : float
-        The range to search, in Hz; 65 to 500 covers most speech.
-    frame_length : int
-        In samples, best at least two periods of `fmin`. `hop_length` is a quarter of it by default.
-    trough_threshold : float
-        The first period whose normalised difference is below this wins, or else the lowest.
+    frequencies : array
+        In Hz. Those that are not positive are left out; if that is all, it warns and gives 0.
+    resolution : float
+        The step of the result, which runs from -0.5 to 0.5.
+    bins_per_octave : int
 
     Examples
     --------
-    >>> tone = np.sin(2 * np.pi * 220 * np.arange(sr) / sr)
-    >>> round(np.median(pyvoice.yin(tone, fmin=65, fmax=500, sr=sr)))
-    220
+    >>> round(pyvoice.pitch_tuning([223, 446, 300]), 2)
+    0.23
     """
-    y = as_signal(y)
-    frames = unwindowed(frame_length, hop_length, center, pad_mode)
-    plan = plan_for(
-        _yin_plan,
-        y.itemsize == 8,
-        sr,
-        frames,
-        fmin=fmin,
-        fmax=fmax,
-        trough_threshold=trough_threshold,
-    )
-    return run_on_signal(plan, y)[..., 0, :].astype(FLOAT64, copy=False)
+    n_steps = math.ceil(1 / real_within("resolution", resolution, 1e-6, 1))
+    hz = as_array("frequencies", frequencies)
+    hz = hz[hz > 0]
+    if hz.size == 0:
+        return _no_tuning()
+    offsets = hz_to_octs(hz) * positive_real("bins_per_octave", bins_per_octave)
+    offsets -= np.floor(offsets)
+    offsets -= offsets >= 0.5
+    edges = np.linspace(-0.5, 0.5, n_steps + 1)
+    return float(edges[np.histogram(offsets, edges)[0].argmax()])

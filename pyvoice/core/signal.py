@@ -29,14 +29,18 @@ def get_duration(
     hop_length: int = 512,
     center: bool = True,
     path: AudioFile | None = None,
+    filename: AudioFile | None = None,
 ) -> float:
     """The length in seconds of a file, or else of a signal, or else of a spectrogram's signal.
 
     A file's length is that of what `load` gives, even if its header says otherwise.
+    `filename` is librosa's older name for `path`.
 
     >>> pyvoice.get_duration(y=y, sr=sr)
     1.0
     """
+    if filename is not None:
+        path = filename
     if path is not None:
         return file_duration(path)
     if y is not None:

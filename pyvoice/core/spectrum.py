@@ -26,6 +26,7 @@ from pyvoice._base.checks import integer, real
 from pyvoice._native import native
 from pyvoice._plans.cache import plan_for
 from pyvoice._plans.framing import Framing, framing, stft_options
+from pyvoice._plans.running import warn_if_short
 from pyvoice._plans.windows import Window
 from pyvoice.errors import ParameterError
 
@@ -38,23 +39,77 @@ def _istft_plan(float64: bool, frames: Framing) -> native.Plan:
     return native.istft_plan(float64, stft_options(frames))
 
 
-def _fill(out: Any, result: Array) -> Array:
-    """Copy the result into the first columns of the caller's array."""
+def stft_plan(float64: bool, frames: Framing) -> native.Plan:
+    return plan_for(_stft_plan, float64, frames)
+
+
+def istft_plan(float64: bool, frames: Framing) -> native.Plan:
+    return plan_for(_istft_plan, float64, frames)
+
+
+def fft_size_for(bins: int, n_fft: int | None) -> int:
+    if n_fft is None:
+        return 2 * (bins - 1)
+    if integer("n_fft", n_fft) // 2 + 1 != bins:
+        raise ParameterError(
+            f"n_fft={n_fft} is not supported for spectra of {bins} bins; "
+            f"use {2 * bins - 2} or {2 * bins - 1}"
+        )
+    return n_fft
+
+
+def signal_length(plan: native.Plan, n_frames: int, length: int | None) -> int:
+    length = plan.columns(n_frames) if length is None else integer("length", length, least=1)
+    check_size(length, "check length and hop_length")
+    return length
+
+
+def _first_columns(out: Any, shape: tuple[int, ...], *types: np.dtype[Any]) -> Array:
+    """The part of the caller's array that a result of this shape goes to."""
     if not (
         isinstance(out, np.ndarray)
         and out.flags.writeable
-        and out.dtype.kind == result.dtype.kind
-        and out.shape[:-1] == result.shape[:-1]
-        and out.shape[-1:] >= result.shape[-1:]
+        and out.dtype in types
+        and out.shape[:-1] == shape[:-1]
+        and out.shape[-1:] >= shape[-1:]
     ):
-        raise ParameterError(f"out must be a writable {result.dtype} array of shape {result.shape}")
-    filled = out if out.shape == result.shape else out[..., : result.shape[-1]]
-    filled[...] = result
-    return filled
+        raise ParameterError(
+            f"out must be a writable {types[0]} or {types[1]} array of shape {shape}"
+        )
+    return out if out.shape == shape else out[..., : shape[-1]]
+
+
+def _has_whole_steps(spectra: Array) -> bool:
+    return spectra.flags.aligned and not any(step % spectra.itemsize for step in spectra.strides)
+
+
+def _stft_into(out: Any, y: Array, frames: Framing) -> Array:
+    plan = stft_plan(y.itemsize == 8, frames)
+    shape = (*y.shape[:-1], plan.rows, plan.columns(y.shape[-1]))
+    spectra = _first_columns(out, shape, COMPLEX64, COMPLEX128)
+    by_frame = spectra.swapaxes(-1, -2)
+    if np.may_share_memory(y, spectra) or not _has_whole_steps(spectra):
+        spectra[...] = run_stft(y, frames)
+    elif by_frame.flags.c_contiguous and spectra.dtype == complex_type(y):
+        plan.run(y, by_frame)
+    else:
+        for channel in np.ndindex(y.shape[:-1]):
+            native.stft_into(plan, y[channel], spectra[channel])
+    return spectra
+
+
+def _istft_into(y: Array, plan: native.Plan, spectra: Array) -> Array:
+    """`y` is contiguous, and has the precision of the spectra."""
+    by_frame = spectra.swapaxes(-1, -2)
+    if by_frame.flags.c_contiguous:
+        return plan.run(by_frame, y, column_major=True)
+    for channel in np.ndindex(y.shape[:-1]):
+        native.istft_into(plan, spectra[channel], y[channel])
+    return y
 
 
 def run_stft(y: Array, frames: Framing) -> Array:
-    plan = plan_for(_stft_plan, y.itemsize == 8, frames)
+    plan = stft_plan(y.itemsize == 8, frames)
     shape = (*y.shape[:-1], plan.columns(y.shape[-1]), plan.rows)
     return plan.run(y, np.empty(shape, complex_type(y))).swapaxes(-1, -2)
 
@@ -91,7 +146,8 @@ def stft(
     pad_mode : {"constant", "reflect", "symmetric", "edge"}
         What centred frames see past the ends of the signal.
     out : complex array, optional
-        Receives the result in its first columns, which are returned.
+        Receives the result in its first columns, which are returned. It is written in place,
+        whatever its order in memory.
 
     Returns
     -------
@@ -105,9 +161,12 @@ def stft(
     y = as_signal(y)
     if dtype is not None:
         y = widened_for(dtype, y, COMPLEX64, COMPLEX128)
-    spectra = run_stft(y, framing(n_fft, hop_length, win_length, window, center, pad_mode))
+    frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    warn_if_short(y, frames, stacklevel=3)
     if out is not None:
-        return _fill(out, spectra)
+        wide = isinstance(out, np.ndarray) and out.dtype == COMPLEX128
+        return _stft_into(out, y.astype(FLOAT64, copy=False) if wide else y, frames)
+    spectra = run_stft(y, frames)
     return spectra if dtype is None else spectra.astype(dtype, copy=False)
 
 
@@ -126,7 +185,7 @@ def istft(
     """The signal whose STFT is nearest to `stft_matrix`, shape (..., bins, frames).
 
     The arguments are those given to `stft`. `n_fft` follows from the number of bins unless it is
-    odd. `length` cuts or pads the result to that many samples.
+    odd. `length` cuts or pads the result to that many samples, and `out` receives it.
 
     Examples
     --------
@@ -135,23 +194,21 @@ def istft(
     """
     spectra = as_matrix("stft_matrix", stft_matrix)
     *channels, bins, n_frames = spectra.shape
-    if n_fft is None:
-        n_fft = 2 * (bins - 1)
-    elif integer("n_fft", n_fft) // 2 + 1 != bins:
-        raise ParameterError(
-            f"n_fft={n_fft} does not match the {bins} bins of stft_matrix; "
-            f"use {2 * bins - 2} or {2 * bins - 1}"
-        )
-    real_type = FLOAT32 if working_type(spectra) in (FLOAT32, COMPLEX64) else FLOAT64
-    float64 = real_type is FLOAT64
-    frames = framing(n_fft, hop_length, win_length, window, center, "constant")
-    plan = plan_for(_istft_plan, float64, frames)
-    length = plan.columns(n_frames) if length is None else integer("length", length, least=1)
-    spectra = contiguous(spectra.swapaxes(-1, -2), COMPLEX128 if float64 else COMPLEX64)
-    check_size(length, "check length and hop_length")
-    y = plan.run(spectra, np.empty((*channels, length), real_type), column_major=True)
+    spectra = spectra.astype(np.result_type(working_type(spectra), COMPLEX64), copy=False)
+    if not _has_whole_steps(spectra):
+        spectra = spectra.copy()
+    real_type = spectra.real.dtype
+    frames = framing(fft_size_for(bins, n_fft), hop_length, win_length, window, center, "constant")
+    plan = istft_plan(real_type == FLOAT64, frames)
+    shape = (*channels, signal_length(plan, n_frames, length))
     if out is not None:
-        return _fill(out, y)
+        y = _first_columns(out, shape, FLOAT32, FLOAT64)
+        if y.dtype == real_type and y.flags.carray and not np.may_share_memory(y, spectra):
+            return _istft_into(y, plan, spectra)
+        for channel in np.ndindex(*channels):
+            y[channel] = _istft_into(np.empty(shape[-1], real_type), plan, spectra[channel])
+        return y
+    y = _istft_into(np.empty(shape, real_type), plan, spectra)
     return y if dtype is None else y.astype(result_type(dtype, FLOAT32, FLOAT64), copy=False)
 
 

@@ -4,6 +4,8 @@ Every function returns (..., values, frames), keeping the input's leading channe
 arguments from `n_fft` to `pad_mode` are those of `pyvoice.stft`.
 """
 
+from pyvoice.feature import inverse
+from pyvoice.feature.context import stack_memory
 from pyvoice.feature.deltas import delta
 from pyvoice.feature.dominant import DOMINANT_STATISTICS, dominant_frequency, dominant_statistics
 from pyvoice.feature.mel import melspectrogram, mfcc
@@ -25,6 +27,7 @@ __all__ = [
     "delta",
     "dominant_frequency",
     "dominant_statistics",
+    "inverse",
     "melspectrogram",
     "mfcc",
     "pitch_track",
@@ -35,6 +38,7 @@ __all__ = [
     "spectral_entropy",
     "spectral_flatness",
     "spectral_rolloff",
+    "stack_memory",
     "tonnetz",
     "zero_crossing_rate",
 ]

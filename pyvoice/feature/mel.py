@@ -18,7 +18,7 @@ from pyvoice.errors import ParameterError
 from pyvoice.filters import MelNorm, mel_options
 
 
-def _dct_options(n_bands: int, n_mfcc: int, dct_type: int, norm: Any, lifter: float) -> Options:
+def dct_options(n_bands: int, n_mfcc: int, dct_type: int, norm: Any, lifter: float) -> Options:
     if norm not in ("ortho", "backward", None):
         raise ParameterError(f"norm={norm!r} is not supported for the DCT; use 'ortho' or None")
     n_mfcc = min(integer("n_mfcc", n_mfcc), integer("n_mels", n_bands))
@@ -42,15 +42,13 @@ def _mfcc_plan(
     floor_db: float | None,
     **mel: Any,
 ) -> native.Plan:
-    dct = _dct_options(
-        mel["n_mels"], n_mfcc=n_mfcc, dct_type=dct_type, norm=dct_norm, lifter=lifter
-    )
+    dct = dct_options(mel["n_mels"], n_mfcc=n_mfcc, dct_type=dct_type, norm=dct_norm, lifter=lifter)
     floor = {"top_db": top_db, "floor_db": floor_db}
     return family_plan("mfcc", float64, sr, spectra, mel=mel_options(**mel), dct=dct, floor=floor)
 
 
 def _dct_plan(float64: bool, n_bands: int, **dct: Any) -> native.Plan:
-    return projection_plan(float64, native.dct_matrix(n_bands, _dct_options(n_bands, **dct)))
+    return projection_plan(float64, native.dct_matrix(n_bands, dct_options(n_bands, **dct)))
 
 
 def melspectrogram(

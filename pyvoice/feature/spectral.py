@@ -14,6 +14,7 @@ from pyvoice._plans.single import family_plan
 from pyvoice._plans.windows import Window
 from pyvoice.core.spectrum import run_stft
 from pyvoice.errors import ParameterError
+from pyvoice.feature import moving_bins
 
 
 def _frozen_frequencies(freq: ArrayLike | None) -> bytes:
@@ -21,7 +22,7 @@ def _frozen_frequencies(freq: ArrayLike | None) -> bytes:
         return b""
     values = as_array("freq", freq)
     if values.ndim != 1 or values.size == 0:
-        raise ParameterError(f"a freq of shape {values.shape} is not supported; give one per bin")
+        raise ParameterError(f"freq has shape {values.shape}; give one frequency per bin")
     return values.astype(FLOAT64).tobytes()
 
 
@@ -51,6 +52,12 @@ def _shape_plan(
         float64,
         {"families": [name], "spectrum": spectrum, "shape": shape, "freq": np.frombuffer(freq)},
     )
+
+
+def _magnitudes(y: ArrayLike | None, S: ArrayLike | None, frames: Framing) -> Array:
+    if S is None:
+        S = np.abs(run_stft(signal_or_spectrogram(y, None, frames)[0], frames))
+    return as_magnitudes("S", S)
 
 
 def _measure(
@@ -146,7 +153,8 @@ def spectral_centroid(
 ) -> Array:
     """The mean frequency, weighted by magnitude: float64 Hz, shape (..., 1, frames).
 
-    `S` and `freq` are as in `spectral_contrast`. A silent frame gives 0.
+    `S` and `freq` are as in `spectral_contrast`, but here and in `spectral_bandwidth` and
+    `spectral_rolloff`, `freq` may also have the shape of `S`. A silent frame gives 0.
 
     Examples
     --------
@@ -154,6 +162,8 @@ def spectral_centroid(
     (1, 44)
     """
     frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    if freq is not None and moving_bins.are_moving(freq):
+        return moving_bins.centroid(_magnitudes(y, S, frames), freq)
     return _measure("centroid", y, S, frames, sr, freq).astype(FLOAT64, copy=False)
 
 
@@ -190,13 +200,14 @@ def spectral_bandwidth(
     (1, 44)
     """
     frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    if freq is not None and moving_bins.are_moving(freq):
+        S = _magnitudes(y, S, frames)
+        return moving_bins.bandwidth(S, freq, centres=centroid, norm=norm, p=p)
     if centroid is None:
         spread = _measure("bandwidth", y, S, frames, sr, freq, norm=norm, p=p)
         return spread.astype(FLOAT64, copy=False)
 
-    if S is None:
-        S = np.abs(run_stft(signal_or_spectrogram(y, None, frames)[0], frames))
-    S = as_magnitudes("S", S)
+    S = _magnitudes(y, S, frames)
     spectra = GivenSpectra(bins=S.shape[-2], n_fft=n_fft)
     centres, expected = as_array("centroid", centroid), (*S.shape[:-2], 1, S.shape[-1])
     if centres.shape != expected:
@@ -239,6 +250,8 @@ def spectral_rolloff(
     (1, 44)
     """
     frames = framing(n_fft, hop_length, win_length, window, center, pad_mode)
+    if freq is not None and moving_bins.are_moving(freq):
+        return moving_bins.rolloff(_magnitudes(y, S, frames), freq, roll_percent=roll_percent)
     edges = _measure("rolloff", y, S, frames, sr, freq, roll_percent=roll_percent)
     return edges.astype(FLOAT64, copy=False)
 

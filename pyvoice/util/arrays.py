@@ -6,11 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike
 
-from pyvoice._base.arrays import FLOAT64, Array, as_array, unwrapped, working_type
+from pyvoice._base.arrays import FLOAT32, FLOAT64, Array, as_array, unwrapped, working_type
 from pyvoice._base.checks import flag, integer, positive_real, real
 from pyvoice.errors import ParameterError
-
-__all__ = ["fix_length", "frame", "normalize"]
 
 
 def checked_axis(axis: int, array: Array) -> int:
@@ -70,15 +68,74 @@ def fix_length(data: ArrayLike, *, size: int, axis: int = -1, **kwargs: Any) -> 
     size = integer("size", size, least=0)
     if data.shape[at] >= size:
         return data[(slice(None),) * at + (slice(size),)]
-    if not kwargs:  # several times quicker than np.pad
-        zeros = np.zeros(
-            (*data.shape[:at], size - data.shape[at], *data.shape[at + 1 :]), data.dtype
-        )
-        return np.concatenate([data, zeros], at)
-    widths = [(0, 0)] * data.ndim
-    widths[at] = (0, size - data.shape[at])
-    padded: Array = np.pad(data, widths, **kwargs)
+    return _padded(data, at, size=size, start=0, options=kwargs)
+
+
+def pad_center(data: ArrayLike, *, size: int, axis: int = -1, **kwargs: Any) -> Array:
+    """Pad both ends of `data` to `size` values along `axis`, as `np.pad` does with `kwargs`.
+
+    Raises
+    ------
+    ParameterError
+        If `data` is already longer.
+
+    Examples
+    --------
+    >>> pyvoice.util.pad_center(np.ones(2), size=5)
+    array([0., 1., 1., 0., 0.])
+    """
+    data = unwrapped(data)
+    at = checked_axis(axis, data)
+    size = integer("size", size, least=data.shape[at])
+    return _padded(data, at, size=size, start=(size - data.shape[at]) // 2, options=kwargs)
+
+
+def _padded(data: Array, axis: int, *, size: int, start: int, options: dict[str, Any]) -> Array:
+    end = start + data.shape[axis]
+    if options:
+        widths = [(0, 0)] * data.ndim
+        widths[axis] = (start, size - end)
+        padded: Array = np.pad(data, widths, **options)
+    else:  # several times quicker than np.pad
+        padded = np.empty((*data.shape[:axis], size, *data.shape[axis + 1 :]), data.dtype)
+        along = padded.swapaxes(0, axis)
+        along[:start] = along[end:] = 0
+        along[start:end] = data.swapaxes(0, axis)
     return padded
+
+
+def tiny(x: ArrayLike) -> Any:
+    """The smallest positive normal number of the type of `x`, or of float32 if that is no float.
+
+    Examples
+    --------
+    >>> f"{pyvoice.util.tiny(y):.1e}"
+    '1.2e-38'
+    """
+    dtype = unwrapped(x).dtype
+    return np.finfo(dtype if dtype.kind in "fc" else FLOAT32).tiny
+
+
+def valid_audio(y: Any) -> bool:
+    """True if `y` is a NumPy array of finite floats with an axis of time.
+
+    Raises
+    ------
+    ParameterError
+        If it is not.
+
+    Examples
+    --------
+    >>> pyvoice.util.valid_audio(y)
+    True
+    """
+    if not isinstance(y, np.ndarray):
+        raise ParameterError(f"y is a {type(y).__name__}; it must be a NumPy array")
+    if y.dtype.kind != "f" or y.ndim == 0:
+        raise ParameterError(f"y is {y.dtype} of shape {y.shape}; it must be a series of floats")
+    if not np.isfinite(y).all():
+        raise ParameterError("y must be finite; replace NaN and inf (numpy.nan_to_num)")
+    return True
 
 
 def _norms(values: Array, norm: float, axis: int | None) -> Array:
