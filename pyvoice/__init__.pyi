@@ -4,6 +4,7 @@ from . import classifiers as classifiers
 from . import core as core
 from . import corpus as corpus
 from . import decompose as decompose
+from . import display as display
 from . import effects as effects
 from . import feature as feature
 from . import filters as filters
@@ -12,13 +13,19 @@ from . import selection as selection
 from . import speech as speech
 from . import studies as studies
 from . import util as util
+from ._patch import patch_librosa as patch_librosa
 from .about import build_info as build_info
 from .about import get_cmake_dir as get_cmake_dir
 from .about import get_include as get_include
 from .auditing import Audit as Audit
 from .auditing import audit as audit
+from .core import A4_to_tuning as A4_to_tuning
+from .core import A_weighting as A_weighting
 from .core import amplitude_to_db as amplitude_to_db
+from .core import autocorrelate as autocorrelate
+from .core import chirp as chirp
 from .core import cqt as cqt
+from .core import cqt_frequencies as cqt_frequencies
 from .core import db_to_amplitude as db_to_amplitude
 from .core import db_to_power as db_to_power
 from .core import estimate_tuning as estimate_tuning
@@ -26,14 +33,30 @@ from .core import fft_frequencies as fft_frequencies
 from .core import frames_to_samples as frames_to_samples
 from .core import frames_to_time as frames_to_time
 from .core import get_duration as get_duration
+from .core import griffinlim as griffinlim
 from .core import hz_to_mel as hz_to_mel
+from .core import hz_to_midi as hz_to_midi
+from .core import hz_to_note as hz_to_note
+from .core import hz_to_octs as hz_to_octs
 from .core import istft as istft
 from .core import load as load
+from .core import lpc as lpc
 from .core import magphase as magphase
 from .core import mel_frequencies as mel_frequencies
 from .core import mel_to_hz as mel_to_hz
+from .core import midi_to_hz as midi_to_hz
+from .core import midi_to_note as midi_to_note
+from .core import mu_compress as mu_compress
+from .core import mu_expand as mu_expand
+from .core import note_to_hz as note_to_hz
+from .core import note_to_midi as note_to_midi
+from .core import octs_to_hz as octs_to_hz
+from .core import pcen as pcen
+from .core import phase_vocoder as phase_vocoder
 from .core import piptrack as piptrack
+from .core import pitch_tuning as pitch_tuning
 from .core import power_to_db as power_to_db
+from .core import pyin as pyin
 from .core import resample as resample
 from .core import samples_like as samples_like
 from .core import samples_to_frames as samples_to_frames
@@ -43,7 +66,10 @@ from .core import time_to_frames as time_to_frames
 from .core import time_to_samples as time_to_samples
 from .core import times_like as times_like
 from .core import to_mono as to_mono
+from .core import tone as tone
+from .core import tuning_to_A4 as tuning_to_A4
 from .core import yin as yin
+from .core import zero_crossings as zero_crossings
 from .errors import AudioFileError as AudioFileError
 from .errors import CorpusError as CorpusError
 from .errors import Error as Error
@@ -66,5 +92,6 @@ from .model import predict as predict
 from .model import segments as segments
 from .model.speaking import Timeline as Timeline
 from .training.train import train as train
+from .util.exceptions import LibrosaError as LibrosaError
 
 __version__: str

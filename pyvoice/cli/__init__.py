@@ -20,6 +20,7 @@ _COMMANDS = (
     "study",
     "plot",
     "download",
+    "run",
     "info",
 )
 

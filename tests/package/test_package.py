@@ -11,6 +11,7 @@ import sysconfig
 import threading
 
 import librosa
+import librosa.display
 import numpy as np
 import pytest
 
@@ -18,13 +19,15 @@ import pyvoice
 from pyvoice._plans import cache
 from tests.support.signals import ROOT, SR, noise
 
+MODULES = ("feature", "feature.inverse", "effects", "filters", "util", "decompose", "display")
 LIKE_LIBROSA = [
     *pyvoice.core.__all__,
     *(
         f"{module}.{name}"
-        for module in ("feature", "effects", "filters", "util", "decompose")
-        for name in getattr(pyvoice, module).__all__
-        if hasattr(getattr(librosa, module), name)
+        for module in MODULES
+        for name in operator.attrgetter(module)(pyvoice).__all__
+        if callable(getattr(operator.attrgetter(module)(librosa), name, None))
+        and name != "AdaptiveWaveplot"
     ),
 ]
 
@@ -40,9 +43,11 @@ def test_signatures_are_librosas(name):
         inspect.signature(operator.attrgetter(name)(lib)).parameters for lib in (pyvoice, librosa)
     )
     for expected in theirs.values():
-        if expected.kind != expected.VAR_KEYWORD and "DEPRECATED" not in repr(expected.default):
+        if expected.kind != expected.VAR_KEYWORD:
             found = ours[expected.name]
-            assert (found.kind, found.default) == (expected.kind, expected.default)
+            assert found.kind == expected.kind
+            if "DEPRECATED" not in repr(expected.default):
+                assert found.default is expected.default or found.default == expected.default
 
 
 def test_every_public_name_loads():
