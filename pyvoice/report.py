@@ -35,7 +35,7 @@ img, svg { max-width: 100%; height: auto; display: block; margin: 1rem 0; }
 .scroll { overflow-x: auto; margin: 1rem 0; }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
 th, td { padding: .2rem .55rem; text-align: right; }
-th { vertical-align: bottom; border-bottom: 2px solid #444; max-width: 6rem; }
+th { vertical-align: bottom; border-bottom: 2px solid #444; width: min-content; }
 td { white-space: nowrap; }
 .group { text-align: center; font-weight: bold; background: #e3e9ef; border: solid #fff; }
 .text { text-align: left; }
@@ -72,7 +72,8 @@ class Report:
         self._parts += [f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs]
 
     def lead(self, text: str) -> None:
-        self._parts.append(f'<p class="lead">{escape(text)}</p>')
+        unbroken = escape(text).replace(" %", "&nbsp;%")
+        self._parts.append(f'<p class="lead">{unbroken}</p>')
 
     def drawing(self, svg: str) -> None:
         """Whose maker has escaped its text."""

@@ -1,11 +1,11 @@
 """Pictures as SVG, which need no plotting library, and whose text a reader can search."""
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from typing import Any
 
 from pyvoice._base.text import cell_text
-from pyvoice.model.prediction import UNCERTAIN
 
 # Okabe and Ito's, which the colour-blind can tell apart.
 _COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442", "#000000")
@@ -35,10 +35,7 @@ def _svg(description: str, height: float, parts: list[str]) -> str:
 
 
 def _colours(labels: Sequence[str]) -> dict[str, str]:
-    return {
-        label: _GREY if label == UNCERTAIN else _COLOURS[k % len(_COLOURS)]
-        for k, label in enumerate(labels)
-    }
+    return dict(zip(labels, itertools.cycle(_COLOURS), strict=False))
 
 
 def _legend(colours: Mapping[str, str]) -> Iterator[str]:

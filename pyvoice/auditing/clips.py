@@ -1,46 +1,65 @@
 """What an audit finds out about one clip."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pyvoice.corpus.clips import Clip
 from pyvoice.corpus.facts import ClipFacts, FactGatherer
 from pyvoice.corpus.work import Recording, Result
-from pyvoice.model.hearing import PortableModel, hear, predict_blocks
+from pyvoice.model.hearing import PortableModel, blocks_for
 from pyvoice.model.prediction import NO_SPEECH, Prediction
-from pyvoice.model.voice import VoiceModel, bundled_model
+from pyvoice.model.voice import LOWEST_RATE, VoiceModel, bundled_model
 
 MIXED = "mixed"
 _CLIPPED_SHARE = 0.001
 # A second voice has at least this much speech, in turns of which the model is this sure.
 _LEAST_SECOND_VOICE_SECONDS, _LEAST_SECOND_VOICE_SHARE, _SURE = 1.0, 0.1, 0.8
+# Up to here a clip's one answer is surer than those of its turns.
+_LONGEST_UTTERANCE_SECONDS = 30
 # Well short of what the rate could hold, and of the band that wideband speech fills.
-_NARROW_SHARE, _WIDEBAND_HZ = 0.75, 12000
+_NARROW_SHARE, _WIDEBAND_HZ = 0.7, 12000
+
+
+def leading(probabilities: Mapping[str, float]) -> str:
+    """The likeliest label, however unsure."""
+    return max(probabilities, key=probabilities.__getitem__, default=NO_SPEECH)
+
+
+def _seconds_by_label(turns: Iterable[Prediction]) -> dict[str, float]:
+    seconds: defaultdict[str, float] = defaultdict(float)
+    for turn in turns:
+        seconds[leading(turn.probabilities)] += turn.speech_seconds
+    return dict(seconds)
+
+
+def _has_a_second_voice(turns: Sequence[Prediction]) -> bool:
+    sure = (turn for turn in turns if max(turn.probabilities.values(), default=0) >= _SURE)
+    second = sorted([0.0, 0.0, *_seconds_by_label(sure).values()])[-2]
+    whole = sum(turn.speech_seconds for turn in turns)
+    return second >= max(_LEAST_SECOND_VOICE_SECONDS, _LEAST_SECOND_VOICE_SHARE * whole)
 
 
 def examine(portable: PortableModel, recording: Recording) -> Result:
     """Decodes the clip once."""
     model, gatherer = portable.model, FactGatherer(recording)
+    blocks = gatherer.passing(blocks_for(model, recording))
     if isinstance(model, VoiceModel):
-        found, turns = model.hear(gatherer.blocks())
+        found, turns = model.hear(blocks)
     else:
         # Such a model judges a whole clip, whatever its labels are of. Ours tells voices apart.
-        blocks = list(gatherer.blocks())
-        found, turns = predict_blocks(model, blocks), hear(bundled_model(), blocks)[1]
-    spoken: dict[str, float] = {}
-    sure: dict[str, float] = {}
-    for turn in turns:
-        spoken[turn.label] = spoken.get(turn.label, 0) + turn.speech_seconds
-        if max(turn.probabilities.values(), default=0) >= _SURE:
-            sure[turn.label] = sure.get(turn.label, 0) + turn.speech_seconds
-    second_voice = sorted([0.0, 0.0, *sure.values()])[-2]
-    least = max(_LEAST_SECOND_VOICE_SECONDS, _LEAST_SECOND_VOICE_SHARE * sum(spoken.values()))
-    if not isinstance(model, VoiceModel) or len(spoken) < 2:
-        spoken = {found.label: found.speech_seconds}
+        (whole,) = blocks
+        found = model.predict(*whole)
+        turns = bundled_model().hear([whole])[1] if whole[1] >= LOWEST_RATE else []
+    is_mixed = _has_a_second_voice(turns)
+    goes_by_turns = isinstance(model, VoiceModel) and (
+        is_mixed or found.speech_seconds > _LONGEST_UTTERANCE_SECONDS
+    )
     return {
         "prediction": vars(found),
         "facts": gatherer.facts()._asdict(),
-        "spoken": spoken,
-        "is_mixed": second_voice >= least,
+        "spoken": _seconds_by_label(turns if goes_by_turns else [found]),
+        "is_mixed": is_mixed,
     }
 
 
@@ -83,8 +102,3 @@ class AuditedClip:
             "narrow_band": facts.bandwidth_hz < _NARROW_SHARE * min(facts.sr / 2, _WIDEBAND_HZ),
         }
         return [name for name, is_so in found.items() if is_so]
-
-
-def leading(probabilities: dict[str, float]) -> str:
-    """The likeliest label, however unsure."""
-    return max(probabilities, key=probabilities.__getitem__, default=NO_SPEECH)

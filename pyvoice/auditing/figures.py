@@ -9,7 +9,7 @@ import numpy as np
 from pyvoice._base.arrays import Array
 from pyvoice.auditing.clips import leading
 from pyvoice.auditing.speakers import Speaker
-from pyvoice.model.prediction import NO_SPEECH, UNCERTAIN
+from pyvoice.model.prediction import UNCERTAIN
 
 _N_RESAMPLES, _MOST_UNITS = 1000, 2000
 Figures = dict[str, Any]
@@ -62,13 +62,12 @@ def _seconds_of(speaker: Speaker) -> dict[str, float]:
     return seconds
 
 
-def shares(speakers: Sequence[Speaker], labels: Sequence[str], has_speakers: bool) -> Figures:
-    clips = [Counter(audited.prediction.label for audited in s.clips) for s in speakers]
-    answers = {answer for counts in clips for answer in counts} - {NO_SPEECH}
-    labels = list(dict.fromkeys([*labels, UNCERTAIN, *sorted(answers)]))
-    named = [{speaker.predicted: 1} for speaker in speakers if speaker.name]
+def shares(speakers: Sequence[Speaker], labels: Sequence[str]) -> Figures:
+    """By the likeliest label: leaving the unsure answers out would shrink the harder group."""
+    clips = [Counter(leading(c.prediction.probabilities) for c in s.clips) for s in speakers]
+    named = [{leading(speaker.probabilities): 1} for speaker in speakers if speaker.name]
     return {
-        "speakers": _shares(named, labels, "n") if has_speakers and named else None,
+        "speakers": _shares(named, labels, "n") if named else None,
         "clips": _shares(clips, labels, "n"),
         "speaking_time": _shares(list(map(_seconds_of, speakers)), labels, "seconds"),
     }
@@ -129,7 +128,11 @@ def figures_of(speakers: Sequence[Speaker], labels: Sequence[str]) -> Figures:
         "n_speakers": n_speakers,
         "audio_seconds": round(sum(audited.facts.seconds for audited in clips), 3),
         "speech_seconds": round(sum(audited.prediction.speech_seconds for audited in clips), 3),
-        "shares": shares(speakers, labels, bool(n_speakers)),
+        "shares": shares(speakers, labels),
+        "n_uncertain": {
+            "clips": sum(audited.prediction.label == UNCERTAIN for audited in clips),
+            "speakers": sum(s.predicted == UNCERTAIN for s in speakers if s.name),
+        },
         "labels": dict(given.most_common()),
         "score": scores(speakers, labels),
     }

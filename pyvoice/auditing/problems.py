@@ -19,7 +19,7 @@ KINDS = {
     "narrow_band": "narrower than their rate suggests",
 }
 # The upper ends of the classes of bandwidth.
-_BANDS_HZ = {"up to 4 kHz": 4400, "4 to 6 kHz": 6000, "6 to 8 kHz": 8400, "8 to 12 kHz": 12400}
+_BANDS_HZ = {"up to 5 kHz": 5000, "5 to 9 kHz": 9000, "9 to 13 kHz": 13000}
 
 
 def mark_duplicates(clips: Sequence[AuditedClip]) -> list[list[AuditedClip]]:
@@ -31,7 +31,7 @@ def mark_duplicates(clips: Sequence[AuditedClip]) -> list[list[AuditedClip]]:
 
 
 def _band(hz: float) -> str:
-    return next((name for name, top in _BANDS_HZ.items() if hz <= top), "over 12 kHz")
+    return next((name for name, top in _BANDS_HZ.items() if hz <= top), "over 13 kHz")
 
 
 def _formats(clips: Sequence[AuditedClip]) -> dict[str, list[str]]:

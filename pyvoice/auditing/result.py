@@ -33,7 +33,7 @@ _SPEAKER_COLUMNS = ("n_clips", "agreement", "speech_seconds", "audio_seconds")
 
 def _contradiction(label: str, probabilities: Mapping[str, float]) -> float | None:
     """How sure the model is of another label than the given one; None if it agrees."""
-    likeliest = leading(dict(probabilities))
+    likeliest = leading(probabilities)
     return probabilities[likeliest] if label in probabilities and likeliest != label else None
 
 

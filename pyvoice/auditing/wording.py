@@ -6,7 +6,6 @@ from typing import Any
 from pyvoice._base.text import counted
 from pyvoice.auditing.figures import Figures
 from pyvoice.auditing.problems import KINDS
-from pyvoice.model.prediction import UNCERTAIN
 
 UNITS = {"speakers": "speakers", "clips": "clips", "speaking_time": "speaking time"}
 _MOST_GROUPS_SHOWN = 50
@@ -37,8 +36,7 @@ def present_shares(figures: Figures) -> dict[str, Figures]:
 
 def _headline_label(summary: Figures) -> str:
     clips = summary["shares"]["clips"]
-    labels = [label for label in clips if label != UNCERTAIN]
-    return "female" if "female" in clips else max(labels, key=lambda label: clips[label]["n"])
+    return "female" if "female" in clips else max(clips, key=lambda label: clips[label]["n"])
 
 
 def answer(summary: Figures) -> Iterator[str]:
@@ -53,6 +51,8 @@ def answer(summary: Figures) -> Iterator[str]:
     audio, speech = _duration(summary["audio_seconds"]), _duration(summary["speech_seconds"])
     clips = counted(summary["n_clips"], "clip")
     yield f"It heard {clips}{people}: {audio}, with {speech} of speech."
+    if unsure := [counted(n, unit[:-1]) for unit, n in summary["n_uncertain"].items() if n]:
+        yield f"It is uncertain of {_listed(unsure)}, which count for their likeliest label."
     if not summary["n_speakers"] and summary["n_clips"] > 1:
         yield "The source names no speakers, so the intervals take each clip for another person."
 

@@ -68,10 +68,10 @@ def finish(summary: "Summary", n_clips: int, output: Path | None) -> None:
 
 def print_rows(rows: Iterable[dict[str, Any]], columns: "Columns", form: str) -> None:
     """As "table", "csv" or "json". What is piped keeps every character."""
-    from pyvoice.corpus.tables.results import csv_lines, json_lines
+    from pyvoice.corpus.tables.results import csv_lines, json_lines, present
 
     if form == "table":
-        click.echo(aligned([{name: row.get(name) for name in columns} for row in rows]))
+        click.echo(aligned([{name: present(row.get(name)) for name in columns} for row in rows]))
         return
     on_terminal = sys.stdout.isatty()
     for line in (csv_lines if form == "csv" else json_lines)(rows, columns):

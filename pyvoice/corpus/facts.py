@@ -81,9 +81,9 @@ class FactGatherer:
         self._bandwidths: list[float] = []
         self._fingerprint = np.empty(0, FLOAT32)
 
-    def blocks(self) -> Iterator[tuple[Array, int]]:
-        for y, sr in self._recording.blocks():
-            self._take(np.ascontiguousarray(y), sr)
+    def passing(self, blocks: Iterable[tuple[Array, float]]) -> Iterator[tuple[Array, float]]:
+        for y, sr in blocks:
+            self._take(np.ascontiguousarray(y), int(sr))
             yield y, sr
 
     def _take(self, y: Array, sr: int) -> None:
@@ -116,7 +116,7 @@ class FactGatherer:
 
 def _facts_of(recording: Recording) -> Result:
     gatherer = FactGatherer(recording)
-    for _ in gatherer.blocks():
+    for _ in gatherer.passing(recording.blocks()):
         pass
     return gatherer.facts()._asdict()
 

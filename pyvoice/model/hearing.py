@@ -2,14 +2,13 @@
 
 import hashlib
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from pyvoice._base.arrays import Array
 from pyvoice.corpus.work import Recording, Result
-from pyvoice.model import segments
-from pyvoice.model.prediction import Model, Prediction, Segment
+from pyvoice.model.prediction import Model, Segment
 from pyvoice.model.speaking import without_short_turns
 from pyvoice.model.voice import Blocks, VoiceModel, bundled_model
 
@@ -29,39 +28,33 @@ class PortableModel:
         return hashlib.sha256(pickle.dumps(self.model)).hexdigest()
 
 
-def _whole(blocks: Blocks) -> tuple[Array, float]:
-    import numpy as np
-
-    parts = list(blocks)
-    return np.concatenate([y for y, _ in parts]), parts[0][1]
+def blocks_for(model: Model, recording: Recording) -> Blocks:
+    """A network hears a recording of any length piece by piece. Other models take it whole."""
+    return recording.blocks() if isinstance(model, VoiceModel) else [recording.samples()]
 
 
-def predict_blocks(model: Model, blocks: Blocks) -> Prediction:
+def _segments(model: Model, blocks: Blocks) -> Iterable[Segment]:
     return (
-        model.predict_blocks(blocks)
+        model.hear(blocks)[1]
         if isinstance(model, VoiceModel)
-        else model.predict(*_whole(blocks))
+        else model.segments(*next(iter(blocks)))
     )
 
 
-def hear(model: Model, blocks: Blocks) -> tuple[Prediction, list[Segment]]:
-    if isinstance(model, VoiceModel):
-        return model.hear(blocks)
-    clip = _whole(blocks)
-    return model.predict(*clip), list(segments(*clip, model=model))
-
-
 def prediction_of(portable: PortableModel, recording: Recording) -> Result:
-    return vars(predict_blocks(portable.model, recording.blocks()))
+    model = portable.model
+    if isinstance(model, VoiceModel):
+        return vars(model.predict_blocks(recording.blocks()))
+    return vars(model.predict(*recording.samples()))
 
 
 def timeline_of(portable: PortableModel, min_turn_seconds: float, recording: Recording) -> Result:
     """In the times of the whole recording, also for a stretch of it."""
     offset, heard_seconds = recording.audio.offset, 0.0
 
-    def timed_blocks() -> Iterator[tuple[Array, int]]:
+    def timed_blocks() -> Iterator[tuple[Array, float]]:
         nonlocal heard_seconds
-        for y, sr in recording.blocks():
+        for y, sr in blocks_for(portable.model, recording):
             heard_seconds += len(y) / sr
             yield y, sr
 
@@ -69,6 +62,6 @@ def timeline_of(portable: PortableModel, min_turn_seconds: float, recording: Rec
         start, end = (round(offset + time, 6) for time in (segment.start, segment.end))
         return vars(replace(segment, start=start, end=end))
 
-    _, found = hear(portable.model, timed_blocks())
+    found = _segments(portable.model, timed_blocks())
     kept = without_short_turns(found, min_turn_seconds)
     return {"segments": list(map(shifted, kept)), "end": round(offset + heard_seconds, 6)}

@@ -1,5 +1,6 @@
 """A model's answers for the rows of a feature table, ours or another program's."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,12 @@ def _check_rates(model: FeatureModel, table: Table, path: Path) -> None:
         )
 
 
+def check_table_fits(model: FeatureModel, table: Table, path: Path) -> None:
+    """That the table's features were made as the model's were, from audio as wide."""
+    _check_made_alike(model, table, path)
+    _check_rates(model, table, path)
+
+
 def _check_has(names: Any, model: FeatureModel, path: Path) -> None:
     if missing := [name for name in model.feature_names if name not in names]:
         raise CorpusError(
@@ -54,8 +61,7 @@ def _features(model: FeatureModel, path: Path) -> tuple[dict[str, Any], Array]:
         table = read_table(path)
         places = {name: place for place, name in enumerate(table.schema.feature_names)}
         _check_has(places, model, path)
-        _check_made_alike(model, table, path)
-        _check_rates(model, table, path)
+        check_table_fits(model, table, path)
         return table.columns, table.features[:, [places[name] for name in model.feature_names]]
     cells = read_cells(path, tuple(model.feature_names[:1]))
     _check_has(cells.columns, model, path)
@@ -67,4 +73,7 @@ def _features(model: FeatureModel, path: Path) -> tuple[dict[str, Any], Array]:
 def answer_table(model: FeatureModel, path: Path) -> tuple[dict[str, Any], list[Prediction]]:
     """The table's other columns, as text, and an answer for each row."""
     columns, X = _features(model, path)
-    return columns, [model.answer(row, float("nan")) for row in X]
+    shares = (dict(zip(model.labels, row, strict=True)) for row in model.predict_proba(X).tolist())
+    # A table does not say how much speech a clip had.
+    answers = zip(model.predict_rows(X), shares, strict=True)
+    return columns, [Prediction(label, probabilities, math.nan) for label, probabilities in answers]

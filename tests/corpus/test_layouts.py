@@ -7,7 +7,7 @@ import pytest
 
 import pyvoice
 from pyvoice.feature import dominant_frequency, dominant_statistics
-from tests.support.corpora import extract, identities, table, tgz, wav, write
+from tests.support.corpora import archived, extract, identities, stereo_wav, table, tgz, wav, write
 
 
 def test_plain_folders():
@@ -232,3 +232,111 @@ def test_bad_archives_write_nothing_and_cost_only_themselves():
         <= {"a.wav", "root.wav", "up.wav"}
     )
     assert set(Path().rglob("*")) - before == {Path("out.csv"), Path("out.csv.json")}
+
+
+@pytest.mark.parametrize("name", ["cmu_us_slt_arctic", "an4"])
+def test_etc_beside_wav_is_not_enough_for_voxforge(name):
+    clips = [f"d/{label}/{who}/{name}/wav/1.wav" for label, who in (("female", "a"), ("male", "b"))]
+    write(dict.fromkeys(clips, ""))
+    write({clip.replace("wav/1.wav", "etc/README"): "A Festvox voice" for clip in clips})
+    write({f"d/male/b/{name}/wav/deeper/2.wav": ""})
+    assert [who for _, *who in identities("d")] == [["female", "a"], ["male", "b"], ["male", "b"]]
+
+
+def test_voxforges_user_names_and_misspelt_key():
+    for name in ("john_smith-20100101-abc", "john_doe-20100101-abc", "jean-luc-20100101"):
+        write(
+            {f"vf/{name}/wav/a.wav": "", f"vf/{name}/etc/README": "Pronunication dialect: Indian"}
+        )
+    found = [(c.speaker, c.metadata["pronunciation"]) for c in pyvoice.corpus.open("vf")]
+    assert found == [(user, "Indian") for user in ("jean-luc", "john_doe", "john_smith")]
+
+
+def test_libritts_also_as_it_is_downloaded():
+    files = {
+        "LibriTTS/dev/19/198/19_198_000000_000002.wav": b"",
+        "LibriTTS/SPEAKERS.txt": b"19 | F | dev\n",
+    }
+    write(files)
+    archived("dev.tar.gz", files)
+    for source in ("LibriTTS", "LibriTTS/dev/19", "dev.tar.gz"):
+        (clip,) = pyvoice.corpus.open(source)
+        assert (clip.label, clip.speaker, clip.metadata["chapter"]) == ("female", "19", "198")
+
+
+def test_common_voice_spontaneous_speech():
+    rows = 'client_id\taudio_id\taudio_file\ttranscription\tgender\nu\t1\ta.mp3\t"So\tfemale_feminine\n'
+    write({"sps/ss-corpus-en.tsv": rows, "sps/audios/a.mp3": wav()})
+    assert identities("sps") == [("sps/audios/a.mp3", "female", "u")]
+    assert extract("sps/ss-corpus-en.tsv").exit_code == 0
+
+
+def test_kaldis_archives_and_channels():
+    stereo = stereo_wav()
+    write({"k/wav.ark": b"u1 " + wav(1) + b"u2 " + stereo})
+    write({"k/wav.scp": f"u1 wav.ark:3\nu2 wav.ark:{6 + len(wav(1))}\nu3 wav.ark:4\n"})
+    assert "is not where a WAV file begins" in extract("k").output
+    np.testing.assert_array_equal(table().features, pyvoice.Extractor().batch([wav(1), stereo]))
+    write({"k/segments": "a u2 0 -1 0\nb u2 0 -1 B\n"})
+    assert extract("k").exit_code == 0
+    np.testing.assert_array_equal(table().features, pyvoice.Extractor().batch([wav(1), wav(2)]))
+
+
+def test_label_folders_in_other_words():
+    write(
+        dict.fromkeys(["d/Males/1.wav", "d/women/2.wav", "words/man/1.wav", "words/map/2.wav"], "")
+    )
+    assert [label for _, label, _ in identities("d")] == ["male", "female"]
+    assert [label for _, label, _ in identities("words")] == ["", ""]
+
+
+def test_any_folders_as_labels():
+    names = [
+        "e/test/angry/al/1.wav",
+        "e/test/sad/al/2.wav",
+        "e/train/angry/3.wav",
+        "e/train/sad/4.wav",
+    ]
+    write(dict.fromkeys(names, wav()))
+    assert "If folders such as angry/ are the labels, add --folder-labels" in extract("e").output
+    assert extract("e", "--folder-labels").exit_code == 0
+    assert table().columns["label"] == ["angry", "sad"] * 2
+    assert table().columns["speaker"] == ["al", "al", "", ""]
+
+
+@pytest.mark.parametrize("prefix", ["take", "mic", ""])
+def test_folders_under_both_labels_are_not_speakers(prefix):
+    write({f"d/{label}/{prefix}{i}/a.wav": "" for label in ("female", "male") for i in range(3)})
+    corpus = pyvoice.corpus.open("d")
+    assert (corpus.has_speakers, "not taken for speakers" in corpus.notes[0]) == (False, True)
+
+
+def test_one_name_under_both_labels_is_two_people():
+    people = ["female/alex", "female/eve", "female/ida", "male/alex", "male/bo", "male/cy"]
+    write({f"d/{who}/a.wav": "" for who in people})
+    speakers = [speaker for *_, speaker in identities("d")]
+    assert speakers == ["female/alex", "eve", "ida", "male/alex", "bo", "cy"]
+
+
+def test_a_loop_of_links_or_an_unreadable_folder_fails_alone(monkeypatch):
+    def scandir(path):
+        if Path(path).name == "locked":  # chmod would not stop root
+            raise PermissionError(13, "Permission denied")
+        return allowed(path)
+
+    write({"d/a.wav": wav(), "d/locked/b.wav": wav(), "d/z/c.wav": wav()})
+    os.symlink("loop", "d/loop")
+    allowed = os.scandir
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", scandir)
+        corpus = pyvoice.corpus.open("d")
+    failures = pyvoice.corpus.extract_table(corpus, "out.csv").failures
+    assert table().columns["path"] == ["d/a.wav", "d/z/c.wav"]
+    assert failures[0].endswith("d/locked: cannot be read (Permission denied)")
+    assert "d/loop: cannot be read" in failures[1]
+
+
+def test_the_endings_of_broadcasts_and_video():
+    names = [f"d/a.{ending}" for ending in ("flv", "m2ts", "mpg", "ts")]
+    write(dict.fromkeys(names, ""))
+    assert [path for path, *_ in identities("d")] == names

@@ -1,7 +1,8 @@
+import numpy as np
 import pytest
 
 import pyvoice
-from tests.support.corpora import extract, table, wav, write
+from tests.support.corpora import extract, identities, stereo_wav, table, wav, write
 
 MANIFEST = 'path,label,speaker,note\nclips/a.wav,female,007,\nclips/é b.wav,male,8,"x, y"\n'
 
@@ -47,6 +48,9 @@ def test_as_people_save_them(saved):
         ('path,label\nclips/a.wav,"f\nclips/a.wav,m\n', "check the quotes"),
         ("path,label,Label\nclips/a.wav,f,m\n", "two columns are named 'label'"),
         ("path,mel_3\nclips/a.wav,1\n", "column 'mel_3'"),
+        ("path,start\nclips/a.wav,Monday\n", "line 2: start is 'Monday'"),
+        ("path,start,end\nclips/a.wav,2,1\n", "ends before it begins"),
+        ("path,channel\nclips/a.wav,1\n", "channel"),
         ("path\n", "holds no audio"),
         ("path\nC:\\clips\\a.wav\n", "Windows drive"),
         ("path\nclips\n", "not a plain file"),
@@ -72,3 +76,53 @@ def test_accents_in_another_normal_form():
     write({"data/list.csv": "path\nclips/e\u0301 b.wav\n"})
     (clip,) = pyvoice.corpus.open("data/list.csv")
     assert clip.audio[0].file.name == "é b.wav"
+
+
+def test_accents_in_either_form_are_one_label_and_one_speaker():
+    rows = "clips/a.wav,col\u00e8re,Zo\u00eb\nclips/a.wav,cole\u0300re,Zoe\u0308\n"
+    write({"data/list.csv": "path,label,speaker\n" + rows})
+    assert {who[1:] for who in identities("data/list.csv")} == {("colère", "Zoë")}
+
+
+@pytest.mark.parametrize(
+    ("encoding", "speaker", "note"),
+    [
+        ("cp1252", "Sprecher Ä", "Größe geprüft, très clair"),
+        ("cp1251", "Иванова", "женский голос"),
+        ("cp932", "田中さん", "女性の声です"),
+    ],
+)
+def test_the_encodings_of_excel_on_windows(encoding, speaker, note):
+    plain = f"clips/a.wav;f;x;{1000 * 'y'}\n" * 400
+    write(
+        {
+            "data/list.csv": f"path;label;speaker;note\n{plain}clips/a.wav;m;{speaker};{note}\n".encode(
+                encoding
+            )
+        }
+    )
+    *_, last = pyvoice.corpus.open("data/list.csv")
+    assert (last.speaker, last.metadata["note"]) == (speaker, note)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "path,start,end,channel\nx.wav,0.1,0.2,0\nx.wav,0.2,,1\n",
+        "path;Start;End;Channel\nx.wav;0,1;0,2;A\nx.wav;0,2;0,3;B\n",
+        "path,start_time,end_time,channel\nx.wav,0:00.1,00:00:00.200,left\nx.wav,.2,-1,1.0\n",
+        "path,offset,duration,channel\nx.wav,0.1,0.1,0\nx.wav,0.2,0.1,1\n",
+    ],
+)
+def test_stretches_and_channels(saved):
+    write({"data/x.wav": stereo_wav(), "data/list.csv": saved})
+    assert extract("data/list.csv").exit_code == 0
+    left, right = (pyvoice.load(wav(seed), sr=None)[0] for seed in (1, 2))
+    expected = pyvoice.Extractor().batch([left[1600:3200], right[3200:]], 16000)
+    np.testing.assert_array_equal(table().features, expected)
+
+
+def test_a_duration_alone_or_a_kind_of_channel_only_describes():
+    write({"data/list.csv": "path,duration,channel\nclips/a.wav,0.1,telephone\n"})
+    assert extract("data/list.csv").exit_code == 0
+    np.testing.assert_array_equal(table().features[0], pyvoice.extract(wav(1)))

@@ -10,13 +10,14 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import dask
 import numpy as np
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster
 
 import pyvoice
 from pyvoice.corpus import extract_table, work
-from tests.support.corpora import COMMAND, extract, table, wav, write
+from tests.support.corpora import COMMAND, archived, extract, table, wav, write
 from tests.support.signals import EXAMPLES
 
 
@@ -212,3 +213,52 @@ def test_a_dask_cluster_that_loses_a_worker():
         assert run.poll() is None
         assert run.wait(120) == 0
     assert Path("out.csv").read_bytes() == Path("local.csv").read_bytes()
+
+
+@pytest.fixture
+def cluster():
+    """A scheduler without workers, in this process."""
+    many_clips(4)
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "1s"}),
+        LocalCluster(
+            n_workers=0,
+            processes=False,
+            protocol="tcp",
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+        ) as cluster,
+    ):
+        yield cluster
+
+
+def test_dask_without_a_worker_or_without_certificates(cluster):
+    address = cluster.scheduler_address
+    assert "has had no worker for 1 s" in extract("list.csv", "--scheduler", address).stderr
+    secure = address.replace("tcp:", "tls:")
+    assert "name your certificates" in extract("list.csv", "--scheduler", secure).stderr
+
+
+def test_a_dask_worker_without_pyvoice_is_named_and_not_harmed(cluster):
+    start = "import sys; sys.modules['pyvoice'] = None; from distributed.cli.dask_worker import main; main()"
+    options = (
+        "--no-nanny --nthreads 1 --host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
+    )
+    command = [sys.executable, "-c", start, cluster.scheduler_address, *options.split()]
+    with subprocess.Popen(command) as worker, ExitStack() as stack:
+        stack.callback(worker.kill)
+        client = stack.enter_context(Client(cluster, set_as_default=False, timeout=60))
+        client.wait_for_workers(1, timeout=120)
+        result = extract("list.csv", "--scheduler", cluster.scheduler_address)
+        assert (result.exit_code, "has no pyvoice" in result.stderr) == (1, True)
+        assert client.submit(abs, -3).result(60) == 3
+
+
+def test_an_audit_of_shards_on_dask(cluster):
+    cluster.scale(1)
+    cluster.wait_for_workers(1, timeout=120)
+    for shard in "ab":
+        archived(f"s/{shard}.tar.gz", {f"{i}.wav": wav(i) for i in range(20)})
+    remote = pyvoice.audit("s", scheduler=cluster.scheduler_address)
+    assert remote.clips == pyvoice.audit("s").clips
+    assert len(remote.clips) == 40

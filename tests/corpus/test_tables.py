@@ -133,3 +133,38 @@ def test_a_file_name_that_is_not_text():
     write({os.fsdecode(b"d/caf\xe9.wav"): wav()})
     assert extract("d", output="t.parquet").exit_code == 0
     assert table("t.parquet").columns["path"] == ["d/caf\\xe9.wav"]
+
+
+def test_numeric_metadata_is_numbers_in_parquet_and_pandas():
+    rows = [
+        "path,speaker,age,seconds,zip,section",
+        "a.wav,7,31,1.50,007,1.1",
+        "a.wav,8,,2.25,12,1.10",
+    ]
+    write({"a.wav": wav(), "list.csv": "\n".join(rows)})
+    extract("list.csv", output="t.parquet")
+    for frame in (pd.read_parquet("t.parquet"), table("t.parquet").to_pandas()):
+        assert (frame["age"].sum(), frame["seconds"].sum(), frame["mfcc_0"].dtype) == (
+            31,
+            3.75,
+            "f4",
+        )
+        texts = frame[["speaker", "zip", "section"]].to_numpy().tolist()
+        assert texts == [["7", "007", "1.1"], ["8", "12", "1.10"]]
+    assert table("t.parquet").columns["age"] == ["31", ""]
+
+
+def test_a_stored_table_with_numeric_metadata_still_opens():
+    read = table(DATA / "tables" / "version-1" / "numbers.parquet")
+    assert (read.columns["age"], read.columns["seconds"]) == (["31"], ["1.5"])
+
+
+def test_tables_and_corpora_are_short_in_a_notebook():
+    write({"a.wav": wav(), "list.csv": "path,label\n" + "a.wav,<b>\n" * 100})
+    extract("list.csv")
+    for shown in (table(), pyvoice.corpus.open("list.csv")):
+        assert " of 100 " in repr(shown)
+        assert len(repr(shown)) < 100
+        assert len(html := shown._repr_html_()) < 3000
+        assert "&lt;b&gt;" in html
+        assert "<b>" not in html

@@ -50,7 +50,8 @@ def frame_records(frame: Any) -> Iterator[dict[str, Any]]:
     """An index with a name is a column. Whole numbers stay whole beside missing ones."""
     if any(name and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
-    frame = frame.convert_dtypes(convert_string=False, convert_floating=False)
+    with_gaps = frame.select_dtypes("float").loc[:, lambda floats: floats.isna().any()]
+    frame = frame.astype(with_gaps.convert_dtypes().dtypes.to_dict())
     names = list(map(str, frame.columns))
     for values in frame.astype(object).where(frame.notna(), None).itertuples(False, None):
         yield dict(zip(names, values, strict=True))

@@ -66,17 +66,18 @@ def check_ending(output: Path) -> None:
         require("pyarrow", "tables", "Parquet")
 
 
-def _present(value: Any) -> Any:
+def present(value: Any) -> Any:
+    """None for NaN."""
     return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def _typed_row(row: Row, columns: Columns) -> dict[str, Any]:
-    return {name: _present(typed(row.get(name), kind)) for name, kind in columns.items()}
+    return {name: present(typed(row.get(name), kind)) for name, kind in columns.items()}
 
 
 def csv_lines(rows: Iterable[Row], columns: Columns) -> Iterator[str]:
     yield csv_line(columns)
-    yield from (csv_line(_present(row.get(name)) for name in columns) for row in rows)
+    yield from (csv_line(present(row.get(name)) for name in columns) for row in rows)
 
 
 def json_lines(rows: Iterable[Row], columns: Columns) -> Iterator[str]:
