@@ -113,6 +113,20 @@ def test_predict(benchmark, seconds):
     ]
 
 
+@pytest.mark.parametrize("name", ["svm_rbf", "gradient_boosting", "random_forest"])
+def test_the_predict_command_with_a_model(benchmark, name, tmp_path):
+    pyvoice.train(adults(), name, cv=2).save(tmp_path / "mine.pvmodel")
+    path = write_wav(tmp_path / "one.wav", clips_of(5)[0], 22050)
+    bundled = [Path(sys.executable).with_name("pyvoice"), "predict", path]
+    commands = [*bundled, "--model", tmp_path / "mine.pvmodel"], bundled
+    calls = [partial(subprocess.run, c, check=True, capture_output=True) for c in commands]
+    ours, floor = best_in_turns(benchmark, calls, 30)
+    benchmark.extra_info["lines"] = [
+        f"pyvoice predict with {name}: {ours * 1e3:.0f} ms, {ours / floor:.2f}x the bundled model "
+        "(target: 1.3x)"
+    ]
+
+
 def test_the_predict_command(benchmark, tmp_path):
     path = write_wav(tmp_path / "one.wav", clips_of(5)[0], 22050)
     commands = (

@@ -10,7 +10,7 @@ from pyvoice.corpus.dataset import Dataset
 from pyvoice.extraction.extractor import Extractor
 
 _PROBE_GAIN_DB = 20
-# Of the level's variance. Gender explains 0.01 of it in read speech, and acted emotion 0.5.
+# Of the level's variance. Gender explains under 0.01 of it in speech, and acted emotion 0.5.
 _MOST_EXPLAINED_BY_CLASS = 0.25
 LEVELLED = "Each clip's features are brought to one level, so that loudness plays no part."
 NOT_LEVELLED = (

@@ -58,10 +58,11 @@ def _features(_: click.Context, __: click.Parameter, text: str | None) -> list[s
 
 jobs = click.option("-j", "--jobs", type=int, default=-1, help="At once; -1 for one per core.")
 seed = click.option("--seed", type=click.IntRange(0, 2**31), default=0)
+force = click.option("--force", is_flag=True, help="Replace an output that is another file.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 rows = together(
     click.option("--label", metavar="COLUMN", help="[default: label, gender or sex]"),
-    click.option("--speaker", metavar="COLUMN", help="[default: speaker, speaker_id or client_id]"),
+    click.option("--speaker", metavar="COLUMN", help="[default: speaker, client_id and the like]"),
     click.option(
         "--exclude",
         multiple=True,
@@ -72,6 +73,7 @@ rows = together(
 )
 table = together(
     rows,
+    click.option("--folder-labels", is_flag=True, help="Folders of any names are the labels."),
     click.option(
         "--features",
         callback=_features,
@@ -141,10 +143,37 @@ def classifier_from(name: str, options: dict[str, Any]) -> Any:
     return pyvoice.classifiers.make(name, options["preset"], **settings)
 
 
-def dataset_from(source: Path, options: dict[str, Any]) -> "Dataset":
+def reading_options(options: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of `read_dataset`, with an extractor if any of its options were given."""
+    from pyvoice.cli.recipe import extractor_from
+    from pyvoice.corpus.dataset import families_in
+
+    features = options["features"]
+    chosen = {name: options[name] for name in ("label", "speaker", "features", "folder_labels")}
+    chosen |= {"exclude": options["exclude"] or None, "n_jobs": options["jobs"]}
+    if extractor_from(options | {"features": None}) is None:
+        return chosen
+    extractor = extractor_from(options | {"features": features and families_in(features)})
+    return chosen | {"extractor": extractor}
+
+
+def checked_source(source: Path, output: Path, options: dict[str, Any], ours: Any) -> Any:
+    """What to read, once it is clear that `output` can be written and is none of its files."""
+    from pyvoice._base.files import check_output
+    from pyvoice.corpus.reading import opened
+
+    found = opened(source, options["features"], options["folder_labels"])
+    is_corpus = isinstance(found, pyvoice.corpus.Corpus)
+    inputs = found.inputs() if is_corpus else [source.with_name(f"{source.name}.json")]
+    check_output(output, source, inputs, ours=ours, force=options["force"])
+    return found if is_corpus else source
+
+
+def dataset_from(source: Any, options: dict[str, Any], levelled: bool = False) -> "Dataset":
     """Says on standard error what it holds."""
-    chosen = {name: options[name] for name in ("label", "speaker", "features", "exclude")}
-    data = pyvoice.corpus.read_dataset(source, **chosen, n_jobs=options["jobs"])
-    for line in (*data.notes, data.describe()):
-        click.echo(line, err=True)
+    from pyvoice.cli.running import say
+
+    data = pyvoice.corpus.read_dataset(source, **reading_options(options))
+    data = pyvoice.evaluation.levelled(data) if levelled else data
+    say(*data.notes, data.describe())
     return data

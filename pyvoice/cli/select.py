@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from pyvoice.cli import options as shared
+from pyvoice.cli.recipe import recipe_options
 
 
 @click.command()
@@ -14,6 +15,7 @@ from pyvoice.cli import options as shared
 @click.option("--search", type=shared.SEARCHES, default="grey-wolf")
 @shared.search_settings
 @shared.table
+@recipe_options(but=("features",))
 @shared.as_json
 def select(source: Path, **options: Any) -> None:
     """Search for the best subset of a table's features. Ctrl-C keeps the best so far.
@@ -25,7 +27,7 @@ def select(source: Path, **options: Any) -> None:
     from pyvoice.selection import kept_per_family
 
     selector = shared.selector_from(options, cv=options["cv"], n_jobs=options["jobs"])
-    data = shared.dataset_from(source, options)
+    data = shared.dataset_from(source, options, levelled=True)
     if data.speakers is None:
         click.echo(NO_SPEAKERS, err=True)
     selector.set_params(feature_names=data.feature_names).fit(data.X, data.y, data.speakers)

@@ -1,6 +1,5 @@
 """`pyvoice study`"""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ import click
 
 import pyvoice
 from pyvoice.cli import options as shared
+from pyvoice.cli.running import say
 
 
 @click.command()
@@ -27,12 +27,12 @@ from pyvoice.cli import options as shared
 @shared.rows
 @shared.seed
 @shared.jobs
+@shared.force
 def study(name: str, source: Path, output: Path, seed: int, jobs: int, **options: Any) -> None:
     """Rerun a published study on SOURCE, by its own protocol and with speakers kept apart.
 
     If stopped, the same command resumes.
     """
-    say = partial(click.echo, err=True)
     page = pyvoice.studies.run(
         name, source, output, random_state=seed, n_jobs=jobs, say=say, **options
     )

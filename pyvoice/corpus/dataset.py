@@ -4,14 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyvoice._base.arrays import Array
-from pyvoice.corpus.clips import Audio
+from pyvoice._base.frames import data_frame
+from pyvoice._base.text import counted, html_summary
+from pyvoice.corpus import speakers as grouping
+from pyvoice.corpus.classes import check_not_continuous
+from pyvoice.corpus.clips import Audio, label_counts
 from pyvoice.corpus.foreign import MISSING, matching
-from pyvoice.corpus.labels import LABEL_COLUMNS, SPEAKER_COLUMNS, normalized_label
+from pyvoice.corpus.labels import LABEL_COLUMNS, SPEAKER_COLUMNS, column_named, normalized_label
+from pyvoice.corpus.layouts.records import column_for
 from pyvoice.errors import CorpusError
 from pyvoice.extraction.extractor import Extractor
 from pyvoice.extraction.families import family_names, family_of
@@ -22,7 +27,7 @@ LEFT_OUT, WARNING = ABOUT_A_FILE = ("Left out: ", "Warning: ")
 _NO_LABEL = MISSING | {"not_specified"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Dataset:
     """Features and labels, with all that is known of where they came from.
 
@@ -40,6 +45,7 @@ class Dataset:
         What was left out or changed.
     audio : list of Audio, or None
         Where each row's clip should be, if that is known.
+    label_column : str
     """
 
     X: Array
@@ -51,9 +57,10 @@ class Dataset:
     source_rates: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     audio: list[Audio] | None = None
+    label_column: str = "label"
 
     def column(self, name: str) -> Array:
-        return self.columns[_column_name(name, self.columns)]
+        return self.columns[column_named(name, self.columns)]
 
     def describe(self) -> str:
         """The rows of each class, the speakers and the feature columns."""
@@ -64,10 +71,45 @@ class Dataset:
             f"{r[0]} ... {r[-1]} ({len(r)})" if len(r) > 3 and r[0][-1].isdigit() else ", ".join(r)
             for r in runs
         )
-        return (
-            f"{len(self.y)} rows ({classes}) from {speakers} speakers. "
-            f"{len(self.feature_names)} features: {', '.join(columns)}."
+        text = (
+            f"{len(self.y)} rows ({classes}) from {speakers} speakers, labelled by the column "
+            f"{self.label_column!r}."
         )
+        features = f" {len(self.feature_names)} features: {', '.join(columns)}."
+        return text + features if self.feature_names else text
+
+    def _all_columns(self) -> dict[str, Any]:
+        roles = {"label": self.y, **({} if self.speakers is None else {"speaker": self.speakers})}
+        return self.columns | roles | dict(zip(self.feature_names, self.X.T, strict=True))
+
+    def to_pandas(self) -> Any:
+        """A DataFrame of the other columns, `label`, `speaker` and the features."""
+        return data_frame(self._all_columns())
+
+    def __repr__(self) -> str:
+        size = f"{counted(len(self.y), 'row')} and {counted(len(self.feature_names), 'feature')}"
+        return f"<Dataset of {size}; labels: {label_counts(Counter(self.y.tolist()), most=6)}>"
+
+    def _repr_html_(self) -> str:
+        columns, shown = self._all_columns(), range(min(len(self.y), 5))
+        rows = [{name: cells[row] for name, cells in columns.items()} for row in shown]
+        return html_summary(repr(self)[1:-1], rows)
+
+    def with_speakers_joined(self, copies: Iterable[Sequence[int]], copy: str) -> "Dataset":
+        """Speakers get one name if they share a set of rows in `copies`, or differ only in case."""
+        if self.speakers is None:
+            return self
+        numbers = grouping.speaker_numbers(self.speakers)
+        groups = grouping.joined(numbers, copies)
+        if not (notes := grouping.grouping_notes(self.speakers, numbers, groups, copy)):
+            return self
+        names: dict[int, str] = {}
+        for group, name in zip(groups, self.speakers, strict=True):
+            names[group] = names.get(group) or name
+        for group in np.flatnonzero(np.bincount(groups) > 1).tolist():
+            names[group] = names[group] or f"(group {group})"
+        speakers = np.array([names[group] for group in groups], object)
+        return replace(self, speakers=speakers, notes=[*self.notes, *notes])
 
     def only(self, rows: Array) -> "Dataset":
         return replace(
@@ -83,7 +125,8 @@ class Dataset:
         """By names, families or wildcards, or by a stack's number."""
         names = matching(feature_patterns(patterns), self.feature_names)
         extractor = self.extractor and self.extractor.only(names)
-        X = self.X[:, list(map(self.feature_names.index, names))]
+        places = {name: place for place, name in enumerate(self.feature_names)}
+        X = self.X[:, [places[name] for name in names]]
         return replace(self, X=X, feature_names=names, extractor=extractor)
 
 
@@ -93,22 +136,16 @@ def feature_patterns(features: Sequence[str] | int) -> Sequence[str]:
     return [features] if isinstance(features, str) else features
 
 
-def _column_name(wanted: str, names: Iterable[str]) -> str:
-    for name in (wanted,) if wanted in names else names:
-        if name.lower() == wanted.lower():
-            return name
-    raise CorpusError(f"there is no column {wanted!r}; there are {', '.join(names)}")
+def families_in(features: Sequence[str] | int) -> list[str]:
+    """What has to be extracted for these patterns. One that fits no family stays as it is."""
+    families = (family_of(name.replace("*", "0")) or name for name in feature_patterns(features))
+    return list(dict.fromkeys(families))
 
 
 def _role(given: str | None, usual: tuple[str, ...], columns: Mapping[str, Array]) -> str | None:
-    # Reading a manifest renames its `gender` to `label`, and so on.
-    if given is not None and (
-        given.lower() in map(str.lower, columns)
-        or given.lower() not in usual[1:]
-        or "path" not in columns
-    ):
-        return _column_name(given, columns)
-    return next((name for key in usual for name in columns if name.lower() == key), None)
+    if given is not None:
+        return column_named(given, columns)
+    return column_for(usual, columns) or None
 
 
 def _one_spelling(labels: Array) -> Array:
@@ -128,12 +165,16 @@ class RowChoice(NamedTuple):
     choose: Callable[[Dataset], Array] | None = None
 
     def roles(self, columns: Mapping[str, Array]) -> tuple[str | None, str | None]:
-        return _role(self.label, LABEL_COLUMNS, columns), _role(
-            self.speaker, SPEAKER_COLUMNS, columns
-        )
+        label = _role(self.label, LABEL_COLUMNS, columns)
+        return label, _role(self.speaker, SPEAKER_COLUMNS, columns)
 
-    def apply(self, columns: Mapping[str, Array]) -> tuple[Array, Dataset]:
-        """Which rows are wanted, and those rows, as yet without features."""
+    def apply(
+        self, columns: Mapping[str, Array], hints: Iterable[str] = ()
+    ) -> tuple[Array, Dataset]:
+        """Which rows are wanted, and those rows, as yet without features.
+
+        `hints` go into the error if there are none.
+        """
         label, speaker = self.roles(columns)
         if label is None:
             raise CorpusError(
@@ -142,7 +183,7 @@ class RowChoice(NamedTuple):
         y = _one_spelling(columns[label])
         wanted, notes = np.ones(len(y), bool), []
         for name, values in (self.exclude or {}).items():
-            cells = np.char.lower(_one_spelling(columns[_column_name(name, columns)]))
+            cells = np.char.lower(_one_spelling(columns[column_named(name, columns)]))
             for value in [values] if isinstance(values, str) else values:
                 if not (hits := cells == normalized_label(value).lower()).any():
                     raise CorpusError(f"no row has {name}={value}, so it cannot be excluded")
@@ -151,11 +192,20 @@ class RowChoice(NamedTuple):
         if (blank := wanted & np.isin(np.char.lower(y), list(_NO_LABEL))).any():
             notes.append(f"{blank.sum()} rows have no label, and are left out.")
         if not (wanted := wanted & ~blank).any():
-            raise CorpusError(" ".join([*notes, "None remains to learn from."]))
+            raise CorpusError(" ".join([*notes, "None remains to learn from.", *hints]))
+        check_not_continuous(y[wanted], label)
         speakers = (
             np.asarray(columns[speaker]) if speaker and any(columns[speaker][wanted]) else None
         )
-        rows = Dataset(np.empty((len(y), 0)), y, speakers, [], dict(columns), notes=notes)
+        rows = Dataset(
+            X=np.empty((len(y), 0)),
+            y=y,
+            speakers=speakers,
+            feature_names=[],
+            columns=dict(columns),
+            notes=notes,
+            label_column=self.label or label,
+        )
         if self.choose:
             chosen = np.flatnonzero(wanted)[self.choose(rows.only(wanted))]
             wanted = np.isin(np.arange(len(y)), chosen)

@@ -43,16 +43,30 @@ def equal_sets(keys: Iterable[Any]) -> list[list[int]]:
     return [found for found in places.values() if len(found) > 1]
 
 
+def _chances(column: Array) -> Array:
+    """For each value, that another row has it too."""
+    _, places, counts = np.unique(column, return_inverse=True, return_counts=True)
+    # A value that comes once is as likely to be met as equal values are in the column.
+    of_single = (counts @ (counts - 1) + 1) / len(column) ** 2
+    chances: Array = np.where(counts > 1, (counts - 1) / len(column), of_single)[places]
+    return chances
+
+
 def copied_rows(X: Array) -> list[list[int]]:
-    """Sets of equal rows, unless the columns have so few values that chance would give them."""
-    sets = equal_sets(row.tobytes() for row in X)
-    if not sets:
+    """Sets of equal rows, but for those whose values are so common that chance would give them."""
+    if not (sets := equal_sets(row.tobytes() for row in X)):
         return []
-    log_chance = 0.0  # that two rows are equal, were the columns independent
-    for column in X.T:
-        shares = np.unique(column, return_counts=True)[1] / len(column)
-        log_chance += math.log(shares @ shares)
-    return sets if log_chance + 2 * math.log(len(X)) < math.log(2 * _MOST_CHANCE_MATCHES) else []
+    distinct = np.setdiff1d(np.arange(len(X)), [row for rows in sets for row in rows[1:]])
+    places = np.searchsorted(distinct, [rows[0] for rows in sets])
+    logs = np.log([_chances(column)[places] for column in X[distinct].T]).T
+    limit = math.log(_MOST_CHANCE_MATCHES / len(distinct) ** 2)
+    copies = []
+    for rows, row_logs in zip(sets, logs, strict=True):
+        # Equal values within a row, such as a mean and a median, are one coincidence.
+        independent = np.unique(X[rows[0]], return_index=True)[1]
+        if row_logs[independent].sum() < limit:
+            copies.append(rows)
+    return copies
 
 
 def joined(numbers: Array, copies: Iterable[Sequence[int]]) -> Array:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyvoice._base.arrays import Array
-from pyvoice._base.text import aligned
+from pyvoice._base.frames import data_frame
+from pyvoice._base.text import aligned, html_summary, html_table
 from pyvoice._learning.metrics import summary
 
 
@@ -24,7 +25,7 @@ class HeldOutRows(NamedTuple):
         return HeldOutRows(*(part[wanted] for part in self))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evaluation:
     """Scores over the pooled test rows of all folds. `print` shows them.
 
@@ -62,7 +63,13 @@ class Evaluation:
 
     @staticmethod
     def of(classifier: str, protocol: str, labels: list[Any], found: HeldOutRows) -> "Evaluation":
-        figures = summary(found.y, found.predicted, found.scores, found.speakers, labels)
+        figures = summary(
+            y=found.y,
+            predicted=found.predicted,
+            scores=found.scores,
+            speakers=found.speakers,
+            labels=labels,
+        )
         return Evaluation(classifier, protocol, labels, **figures, predictions=found)
 
     def split_by(self, columns: Mapping[str, Array]) -> "Evaluation":
@@ -116,6 +123,19 @@ class Evaluation:
             for name, values in self.by.items()
         ]
         return [classes, *parts]
+
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each class: its scores, and how often it got each answer."""
+        rows = self.tables()[0]
+        return data_frame({name: [row[name] for row in rows] for name in rows[0]})
+
+    def __repr__(self) -> str:
+        score = f"balanced accuracy {self.balanced_accuracy:.3f}"
+        return f"<Evaluation of {self.classifier}: {score}; {self.protocol}>"
+
+    def _repr_html_(self) -> str:
+        about = " ".join([f"{self.classifier}: {self.protocol}.", *self.notes])
+        return html_summary(about, [self.headline()]) + "".join(map(html_table, self.tables()))
 
     def __str__(self) -> str:
         tables = map(aligned, [[self.headline()], *self.tables()])

@@ -1,7 +1,6 @@
 """Trained models: using them, and reading their files."""
 
 import os
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +11,7 @@ from pyvoice.audio.clips import Sound
 from pyvoice.errors import ModelError, ParameterError, StreamError
 from pyvoice.model.archive import read_archive
 from pyvoice.model.prediction import Model, Prediction, Segment
+from pyvoice.model.speaking import Timeline
 from pyvoice.model.voice import VoiceModel, bundled_model
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Prediction",
     "PredictionStream",
     "Segment",
+    "Timeline",
     "load_model",
     "predict",
     "segments",
@@ -57,12 +58,15 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     return model
 
 
-def _resolved(model: ModelOrPath) -> Model:
+def resolved_model(model: ModelOrPath) -> Model:
     if model is None or isinstance(model, Model):
         return model or bundled_model()
     if not isinstance(model, str | os.PathLike):
         raise ParameterError(f"model={model!r} must be a path, or what train or load_model gave")
     return load_model(model)
+
+
+_resolved = resolved_model
 
 
 def predict(source: Sound, sr: float | None = None, model: ModelOrPath = None) -> Prediction:
@@ -77,20 +81,36 @@ def predict(source: Sound, sr: float | None = None, model: ModelOrPath = None) -
     >>> pyvoice.predict(np.zeros(16000), 16000).label
     'no_speech'
     """
-    return _resolved(model).predict(source, sr)
+    return resolved_model(model).predict(source, sr)
 
 
 def segments(
-    source: Sound, sr: float | None = None, model: ModelOrPath = None
-) -> Iterator[Segment]:
+    source: Sound,
+    sr: float | None = None,
+    model: ModelOrPath = None,
+    *,
+    min_turn_seconds: float = 0.0,
+) -> Timeline:
     """The stretches of speech in a recording of any length, each with its own prediction.
+
+    Parameters
+    ----------
+    source, sr, model
+        As for `predict`. A model of features judges each stretch that the bundled one finds.
+    min_turn_seconds : float
+        A shorter turn joins its neighbour.
+
+    Returns
+    -------
+    Timeline
+        It gives each `Segment` in turn, and has `totals`, `to_pandas()` and `save(path)`.
 
     Examples
     --------
     >>> {segment.label for segment in pyvoice.segments("examples/male.flac")}
     {'male'}
     """
-    return _resolved(model).segments(source, sr)
+    return Timeline(resolved_model(model).segments(source, sr), source, min_turn_seconds)
 
 
 class PredictionStream:
@@ -106,7 +126,7 @@ class PredictionStream:
     _flushed: bool
 
     def __init__(self, sr: float, model: ModelOrPath = None) -> None:
-        self._sr, self._model = sr, _resolved(model)
+        self._sr, self._model = sr, resolved_model(model)
         self.reset()
 
     def process(self, chunk: ArrayLike) -> Prediction:

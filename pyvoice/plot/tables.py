@@ -1,7 +1,8 @@
 """Pictures of labelled rows, and of what was learnt from them."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,19 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from sklearn.metrics import roc_curve
 
+from pyvoice import classifiers
 from pyvoice._base.arrays import Array
+from pyvoice._learning.fitting import fitted
 from pyvoice._learning.metrics import binary_auc
+from pyvoice.corpus import Dataset
+from pyvoice.corpus.confounds import band_frequencies
 from pyvoice.evaluation import Evaluation
+from pyvoice.extraction.extractor import Extractor
 from pyvoice.extraction.families import family_of
 from pyvoice.plot.style import GREY, colour, labelled, plain
 
 _MOST_BARS = 15
+_IMPURITY = "Share of the drop in impurity"
 _LINES = ("-", "--", "-.", ":")
 _UNITS = {
     **dict.fromkeys(("mfcc", "contrast", "log_mel"), "dB"),
@@ -103,6 +110,13 @@ def roc(result: Evaluation, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
+def _telling_apart(values: Iterable[float]) -> str:
+    """A format with the fewest decimals, from two to five, that give each value its own text."""
+    distinct = set(values)
+    enough = (n for n in range(2, 5) if len({round(v, n) for v in distinct}) == len(distinct))
+    return f"%.{next(enough, 5)}f"
+
+
 def importances(
     values: Iterable[float],
     names: Iterable[str],
@@ -111,10 +125,51 @@ def importances(
     ax: Axes | None = None,
 ) -> Axes:
     """The largest of a tree model's `feature_importances_`."""
-    ranked = sorted(zip(names, values, strict=True), key=lambda pair: -pair[1])
-    return _bars(
-        labelled(ax, plain(title), "Share of the drop in impurity", ""), ranked[:_MOST_BARS], "%.2f"
+    ranked = sorted(zip(names, values, strict=True), key=lambda pair: -pair[1])[:_MOST_BARS]
+    ax = _bars(
+        labelled(ax, plain(title), _IMPURITY, ""), ranked, _telling_apart(v for _, v in ranked)
     )
+    ax.margins(x=0.3)
+    return ax
+
+
+def importances_by_family(
+    values: Iterable[float], names: Iterable[str], *, ax: Axes | None = None
+) -> Axes:
+    """Summed over each family of features, whose size is given, since a large one gets more."""
+    families = defaultdict(list)
+    for name, value in zip(names, values, strict=True):
+        families[family_of(name) or "other"].append(value)
+    titles = (f"{family} ({len(members)})" for family, members in families.items())
+    return importances(map(sum, families.values()), titles, "By family", ax=ax)
+
+
+def importances_by_frequency(
+    values: Iterable[float], extractor: Extractor, *, ax: Axes | None = None
+) -> Axes:
+    """Those of the mel bands among the extractor's values, at each band's centre."""
+    centres, sums = band_frequencies(extractor), defaultdict[float, float](float)
+    for name, value in zip(extractor.names, values, strict=True):
+        if name in centres:
+            sums[centres[name]] += value
+    ax = labelled(ax, "Mel bands, by frequency", "Frequency (Hz)", _IMPURITY)
+    ax.vlines(list(sums), 0, list(sums.values()), color=colour(0))
+    ax.set_xscale("log")
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.set_ylim(bottom=0)
+    return ax
+
+
+def importance_panels(data: Dataset, seed: int) -> list[Callable[..., Axes]]:
+    """A random forest's, by feature, and where the names allow by family and by frequency."""
+    forest = fitted(classifiers.make("random_forest", random_state=seed), data.X, data.y, None)
+    values, names = forest.feature_importances_, data.feature_names
+    panels = [partial(importances, values, names, "Random forest")]
+    if len(set(map(family_of, names))) > 1:
+        panels.append(partial(importances_by_family, values, names))
+    if data.extractor and band_frequencies(data.extractor):
+        panels.append(partial(importances_by_frequency, values, data.extractor))
+    return list(panels)
 
 
 def search_progress(

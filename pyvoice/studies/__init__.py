@@ -12,6 +12,7 @@ require("sklearn", "train", "pyvoice.studies")
 
 from pyvoice import classifiers
 from pyvoice._base.checks import chosen_names, integer
+from pyvoice._base.files import check_replaceable, check_room
 from pyvoice._base.threads import thread_count
 from pyvoice.corpus.clips import shown
 from pyvoice.corpus.dataset import Exclusions
@@ -34,6 +35,20 @@ _REDUCTIONS = {
 }
 
 
+def _check_folder(folder: Path, *, is_ours: bool, force: bool) -> None:
+    """Before any long work."""
+    if not folder.is_dir():
+        check_room(next(place for place in (folder, *folder.parents) if place.parent.exists()))
+        return
+    check_room(folder / "report.html")
+    outputs = [*folder.glob("*.csv"), *folder.glob("results.json"), *folder.glob("report.html")]
+    if outputs and not (is_ours or force):
+        raise ParameterError(
+            f"{folder} holds tables that are not a study's, such as {outputs[0].name}; choose "
+            "another folder, or write among them with --force (force=True)"
+        )
+
+
 def run(
     name: str,
     source: Source,
@@ -44,7 +59,8 @@ def run(
     speaker: str | None = None,
     exclude: Exclusions | None = None,
     random_state: int = 0,
-    n_jobs: int = 1,
+    n_jobs: int | None = 1,
+    force: bool = False,
     say: Callable[[str], object] = lambda _: None,
     **reductions: int | None,
 ) -> Path:
@@ -52,7 +68,8 @@ def run(
 
     The folder `output` also gets the tables as CSV and JSON. If the run is cut short, the same call
     takes it up again. `reductions` are `rows`, `folds`, `repeats`, `epochs` and `iterations`, which
-    `quick` sets low. `say` is given the notes and the estimated time.
+    `quick` sets low. `say` is given the notes and the estimated time. A folder that holds other
+    tables is refused without `force`.
     """
     study, folder = _STUDIES[chosen_names([name], "study", tuple(_STUDIES))[0]], Path(output)
     given = {
@@ -65,8 +82,7 @@ def run(
     for learner_name in classifiers.names(name):
         learner(name, learner_name, settings)  # a missing extra is named before any work
     progress = folder / ".progress"
-    if folder.exists() and not progress.exists() and any(folder.glob("*.csv")):
-        raise ParameterError(f"{folder} holds tables that are not a study's; choose another folder")
+    _check_folder(folder, is_ours=progress.exists(), force=force)
 
     roles = {"label": label, "speaker": speaker, "exclude": exclude}
     data = study.read(source, settings, **roles, n_jobs=n_jobs)
@@ -88,7 +104,9 @@ def run(
         study.TITLE,
         {
             key: value
-            for key, value in (about | roles | asdict(settings)).items()
+            for key, value in (
+                about | roles | {"label": data.label_column} | asdict(settings)
+            ).items()
             if value not in (None, {})
         },
     )
@@ -100,6 +118,9 @@ def run(
         scope,
     )
     study.write(data, runner.results, report)
+    sources = [Path(source)] if isinstance(source, str | os.PathLike) else []
+    for table in report.tables:
+        check_replaceable(folder / f"{table}.csv", sources, ours=None, force=force)
     report.save_tables(folder, runner.results)
     report.save(folder / "report.html")
     return folder / "report.html"

@@ -1,11 +1,12 @@
 """`train`"""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from pyvoice._base.extras import require
 from pyvoice.corpus.dataset import Dataset, Exclusions, RowChoice
-from pyvoice.corpus.reading import Source, read_dataset
+from pyvoice.corpus.reading import Source, opened, read_dataset
 from pyvoice.errors import ParameterError
 from pyvoice.extraction.extractor import Extractor
 from pyvoice.model.prediction import Model
@@ -17,7 +18,7 @@ from pyvoice.training.features import Settings, feature_model
 
 
 def train(
-    source: Source | Dataset,
+    source: Source,
     classifier: Any = "svm_rbf",
     *,
     select: Any = None,
@@ -28,6 +29,7 @@ def train(
     features: Sequence[str] | int | None = None,
     exclude: Exclusions | None = None,
     extractor: Extractor | None = None,
+    folder_labels: bool = False,
     speech_only: bool | None = None,
     n_jobs: int | None = 1,
     **params: Any,
@@ -37,7 +39,7 @@ def train(
     Parameters
     ----------
     source : path, Corpus, Table, data frame or Dataset
-        With `label`, `speaker`, `features`, `exclude` and `extractor`, as for
+        With `label`, `speaker`, `features`, `exclude`, `extractor` and `folder_labels`, as for
         `pyvoice.corpus.read_dataset`.
     classifier : str or estimator
         One of `pyvoice.classifiers.names()`, with its `params`; or "voice_net", the bundled
@@ -68,7 +70,15 @@ def train(
         require("torch", "cnn", "voice_net")
         from pyvoice.training.voice.procedure import train_voice_model
 
-        return train_voice_model(source, RowChoice(label, speaker, exclude), random_state, params)
+        source = (
+            source if isinstance(source, Dataset) else opened(source, folder_labels=folder_labels)
+        )
+        choice = RowChoice(label=label, speaker=speaker, exclude=exclude)
+        if isinstance(source, Path):
+            raise ParameterError(
+                "voice_net learns from audio; give it a corpus, not a feature table"
+            )
+        return train_voice_model(source, choice, random_state, params)
     if params and not isinstance(classifier, str):
         raise ParameterError(
             f"{min(params)}= goes with a classifier's name; set it on the estimator"
@@ -76,9 +86,15 @@ def train(
     seed = checked_seed(random_state)
     estimator_for(classifier, select, seed, **params)  # before any long extraction
     if not isinstance(source, Dataset):
-        roles: dict[str, Any] = {"label": label, "speaker": speaker}
         source = read_dataset(
-            source, **roles, features=features, exclude=exclude, extractor=extractor, n_jobs=n_jobs
+            source,
+            label=label,
+            speaker=speaker,
+            features=features,
+            exclude=exclude,
+            extractor=extractor,
+            folder_labels=folder_labels,
+            n_jobs=n_jobs,
         )
     elif (label, speaker, features, exclude, extractor) != (None,) * 5:
         raise ParameterError("a Dataset's rows and columns are chosen already, by read_dataset")

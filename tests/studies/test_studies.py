@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+from functools import partial
 from pathlib import Path
 
 import matplotlib.image
@@ -9,6 +10,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import pyvoice
+from pyvoice.plot.tables import importance_panels
 from pyvoice.selection import Selector
 from pyvoice.studies import shared
 from tests.support.learning import blobs, buzz_corpus, run
@@ -126,3 +128,22 @@ def test_the_plot_command(of_audio, table, tmp_path):
         status=2 * of_audio,
     )
     assert "picture format" in run("plot", source, "-o", tmp_path / "p.txt", status=1).stderr
+
+
+def test_a_study_writes_over_nobodys_files(table, tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    assert "--force" in run("study", "dgr", table, "-o", tmp_path, status=1).stderr
+    assert (tmp_path / "report.html").read_text() == "mine"
+
+
+def test_importances_are_told_apart_and_shown_by_family_and_frequency(table):
+    def drawn(panel):
+        return panel(ax=Figure().add_subplot())
+
+    close = drawn(partial(pyvoice.plot.importances, [0.0312, 0.0309, 0.02], "abc"))
+    assert [text.get_text() for text in close.texts] == ["0.0312", "0.0309", "0.0200"]
+    _, families, bands = map(drawn, importance_panels(pyvoice.corpus.read_dataset(table), seed=0))
+    assert "mel (128)" in [label.get_text() for label in families.get_yticklabels()]
+    assert sum(bar.get_width() for bar in families.patches) == pytest.approx(1)
+    centres = [line[0, 0] for line in bands.collections[0].get_segments()]
+    assert centres == pytest.approx(pyvoice.mel_frequencies(130, fmax=11025)[1:-1])
