@@ -33,6 +33,7 @@ from .core import fft_frequencies as fft_frequencies
 from .core import frames_to_samples as frames_to_samples
 from .core import frames_to_time as frames_to_time
 from .core import get_duration as get_duration
+from .core import get_samplerate as get_samplerate
 from .core import griffinlim as griffinlim
 from .core import hz_to_mel as hz_to_mel
 from .core import hz_to_midi as hz_to_midi
@@ -62,6 +63,7 @@ from .core import samples_like as samples_like
 from .core import samples_to_frames as samples_to_frames
 from .core import samples_to_time as samples_to_time
 from .core import stft as stft
+from .core import stream as stream
 from .core import time_to_frames as time_to_frames
 from .core import time_to_samples as time_to_samples
 from .core import times_like as times_like

@@ -3,6 +3,8 @@
 #include <cerrno>
 #include <utility>
 
+#include "audio/flac_checksum.h"
+
 namespace pv::audio {
 namespace {
 
@@ -88,6 +90,9 @@ void Decoder::feed() {
   } while (packet && skim(*packet));
   skimming_ = false;
   draining_ = !packet;
+  // A damaged frame would be decoded to noise. FFmpeg decides, as a tag may follow a good one.
+  if (packet && facts().codec == "flac" && !passes_flac_checksum(packet->data, packet->size))
+    av_.av_opt_set(codec_, "err_detect", "crccheck+explode", 0);
   const int status = av_.avcodec_send_packet(codec_, packet);
   if (status < 0 && packet) lose(av_.describe(status));
 }
@@ -101,7 +106,9 @@ bool Decoder::skim(const av::Packet& packet) {
   if (std::max(stamped, counted) + seconds > skim_until_) return false;
   const bool is_usual =
       std::abs(demuxer_.seconds(packet.duration) - seconds) <= demuxer_.seconds(1);
-  if (!is_usual || av_.av_packet_get_side_data(&packet, av::kSamplesToSkip, nullptr)) return false;
+  if (!is_usual || packet.flags & av::kCorruptPacket ||
+      av_.av_packet_get_side_data(&packet, av::kSamplesToSkip, nullptr))
+    return false;
 
   if (!skimming_) {
     // The decoder may still hold a few samples.

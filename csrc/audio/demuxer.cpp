@@ -190,6 +190,8 @@ void Demuxer::restamp_page(bool is_first_page) {
   av::Packet* const first = *packet_;
   if (first->pts == av::kNoTime) return;
   std::int64_t end = first->pts + first->duration, true_end = stream_->duration;
+  if (true_end != av::kNoTime && facts.codec == "opus" && facts.setup.size() >= 12)
+    true_end -= Byte(facts.setup[10]) | Byte(facts.setup[11]) << 8;  // its pre-skip
   std::size_t n_on_page = 0;
   for (;; ++n_on_page) {
     if (n_on_page == waiting_.size()) {
@@ -208,7 +210,11 @@ void Demuxer::restamp_page(bool is_first_page) {
   if (starts_late || (true_end != av::kNoTime && true_end > end)) loss = "pages are missing";
   if (true_end == av::kNoTime || true_end <= end) return;
   first->pts += true_end - end;
-  for (std::size_t i = 0; i < n_on_page; ++i) (*waiting_[i])->pts = av::kNoTime;
+  const av::Packet* previous = first;
+  for (std::size_t i = 0; i < n_on_page; ++i) {
+    (*waiting_[i])->pts = previous->pts + previous->duration;
+    previous = *waiting_[i];
+  }
 }
 
 bool Demuxer::jump(double seconds) {

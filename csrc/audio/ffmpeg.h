@@ -19,6 +19,7 @@ constexpr int kDefaultTrack = 1;          // AV_DISPOSITION_DEFAULT
 constexpr int kDiscardAll = 48;           // AVDISCARD_ALL
 constexpr int kStreamsMayAppear = 1;      // AVFMTCTX_NOHEADER
 constexpr int kSearchChildren = 1;        // AV_OPT_SEARCH_CHILDREN
+constexpr int kCorruptPacket = 2;         // AV_PKT_FLAG_CORRUPT
 constexpr int kSeekBackward = 1;          // AVSEEK_FLAG_BACKWARD
 constexpr int kSeekSize = 0x10000;        // AVSEEK_SIZE
 constexpr int kSamplesToSkip = 11;        // AV_PKT_DATA_SKIP_SAMPLES

@@ -11,6 +11,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/pcm_api.h"
+
 namespace pv {
 
 using Index = std::ptrdiff_t;
@@ -223,6 +225,8 @@ struct Kernels {
                              T* scratch);
   void (*median_down_tile)(const T* tile, Index n_bins, Index width, T* rows, Index stride,
                            T* scratch);
+
+  PcmKernels<T> pcm;
 
   // mask.h
   void (*apply_soft_mask)(const SoftMask&, const T* kept, const T* other, const T* re, const T* im,

@@ -8,6 +8,7 @@
 #include "kernels/mask.h"
 #include "kernels/measures.h"
 #include "kernels/median.h"
+#include "kernels/pcm.h"
 #include "kernels/peaks.h"
 #include "kernels/real_fft.h"
 #include "kernels/samples.h"
@@ -37,6 +38,7 @@ constexpr Kernels<T> kernels() {
   else table.signal = &signal_f64;
   table.spectrum = spectrum_kernels<T, T>();
   table.measures = measure_kernels<T>();
+  table.pcm = pcm_kernels<T>();
 #define PV_ENTRY(name) table.name = name<T>
   PV_ENTRY(all_within);
   PV_ENTRY(preemphasize);

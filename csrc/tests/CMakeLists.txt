@@ -8,3 +8,8 @@ foreach(name allocations api fuzz reference threads voice)
 endforeach()
 # The first 1.5 s of examples/male.flac, as 16-bit samples at 16 kHz.
 target_compile_definitions(test_voice PRIVATE SPEECH_FILE="${CMAKE_CURRENT_SOURCE_DIR}/male.pcm")
+
+add_executable(test_wav_fuzz test_wav_fuzz.cpp ../audio/pcm_reader.cpp ../audio/reader.cpp ../audio/wav.cpp)
+target_include_directories(test_wav_fuzz PRIVATE ../include)
+target_link_libraries(test_wav_fuzz PRIVATE pyvoice_core pyvoice_warnings)
+add_test(NAME wav_fuzz COMMAND test_wav_fuzz)

@@ -11,7 +11,7 @@ from cpython.buffer cimport (
 from cpython.memoryview cimport PyMemoryView_FromMemory
 from cpython.ref cimport PyObject
 from cython.operator cimport dereference
-from libc.stdint cimport uint8_t, uint16_t, uintptr_t
+from libc.stdint cimport uint8_t, uintptr_t
 from libcpp cimport bool
 from libcpp.memory cimport unique_ptr
 from libcpp.string cimport string
@@ -90,6 +90,9 @@ cdef extern from "audio/decoder.h" namespace "pv::audio" nogil:
         void set_timing(const Timing&) except +raise_error
         const TrackFacts& facts()
         double first_stamp, gap_seconds
+
+cdef extern from "audio/flac_checksum.h" namespace "pv::audio":
+    bool passes_flac_checksum(const uint8_t*, Index) except +raise_error
 
 # FFmpeg's names, in the order of Encoding.
 ENCODINGS = ("u8", "s8", "s16", "s24", "s32", "s64", "f32", "f64", "mulaw", "alaw")
@@ -291,31 +294,5 @@ cdef class Decoder(Reader):
         return self.decoder().gap_seconds
 
 
-cdef uint16_t[4][256] CRC_TABLES
-
-
-cdef fill_crc_tables():
-    cdef uint16_t remainder
-    for byte in range(256):
-        remainder = byte << 8
-        for bit in range(32):
-            remainder = (remainder << 1) ^ (0x8005 if remainder & 0x8000 else 0)
-            CRC_TABLES[bit // 8][byte] = remainder
-
-
-fill_crc_tables()
-
-
-def flac_checksum(bytes data):
-    """FLAC's CRC-16, which is 0 over a whole frame. It takes four bytes a step."""
-    data = bytes(-len(data) & 3) + data
-    cdef const uint8_t* at = data
-    cdef const uint8_t* end = at + len(data)
-    cdef uint16_t crc = 0
-    while at < end:
-        crc = (
-            CRC_TABLES[3][at[0] ^ (crc >> 8)] ^ CRC_TABLES[2][at[1] ^ (crc & 255)]
-            ^ CRC_TABLES[1][at[2]] ^ CRC_TABLES[0][at[3]]
-        )
-        at += 4
-    return crc
+def is_flac_frame(bytes data):
+    return passes_flac_checksum(data, len(data))

@@ -1,58 +1,49 @@
 """`load`: a file's samples, cut, mixed down and resampled."""
 
+import itertools
 import math
-import os
 import warnings
-from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from pyvoice._base.arrays import FLOAT32, FLOAT64, Array, result_type
 from pyvoice._base.checks import positive_real, real
-from pyvoice._native import native
+from pyvoice.audio.facts import file_duration
+from pyvoice.audio.recording import Recording, is_sound_file
 from pyvoice.audio.resampling import check_quality, resample
-from pyvoice.errors import AudioFileError, ParameterError
+from pyvoice.audio.sources import AudioFile
+from pyvoice.errors import ParameterError
 
-AudioFile = str | os.PathLike[str] | bytes | IO[bytes]
-# Over all channels: three hours of stereo at 48 kHz, or 18 of one channel at 16 kHz.
-MOST_DECODED = 1 << 30
+__all__ = ["AudioFile", "check_span", "file_duration", "joined", "load", "read_file"]
 
 
-def _joined(parts: list[tuple[Array, int]], mono: bool, res_type: str) -> tuple[Array, int]:
-    """The parts as one signal, at the highest of their rates."""
-    sr = max(rate for _, rate in parts)
-    n_channels = 1 if mono else max(len(part) for part, _ in parts)
-    signals = []
-    for part, rate in parts:
-        if len(part) != n_channels:
-            part = np.tile(part.mean(axis=0), (n_channels, 1))
+def check_span(offset: Any, duration: Any) -> tuple[float, float | None]:
+    if not math.isfinite(start := real("offset", offset or 0.0)):
+        raise ParameterError(f"offset={offset} must be a finite number of seconds")
+    if duration is None:
+        return start, None
+    if not 0 <= (length := real("duration", duration)) < math.inf:
+        raise ParameterError(f"duration={duration} must be zero or a positive number of seconds")
+    return start, length
+
+
+def joined(pieces: list[tuple[Array, int]], res_type: str = "soxr_hq") -> tuple[Array, int]:
+    """Pieces of (channels, samples) as one, at the highest of their rates."""
+    if len(pieces) == 1:
+        return pieces[0]
+    sr = max(rate for _, rate in pieces)
+    n_channels = max(len(piece) for piece, _ in pieces)
+    stretches = []
+    for (rate, count), run in itertools.groupby(pieces, lambda piece: (piece[1], len(piece[0]))):
+        stretch = np.concatenate([piece for piece, _ in run], axis=1)
+        if count != n_channels:
+            stretch = np.tile(stretch.mean(axis=0), (n_channels, 1))
         if rate != sr:
-            part = resample(part, orig_sr=rate, target_sr=sr, res_type=res_type)
-        signals.append(part)
-    y = np.concatenate(signals, axis=1) if len(signals) > 1 else signals[0]
-    return y[0] if n_channels == 1 else y, sr
-
-
-def _limited(frames: Iterator[Any], name: str) -> Iterator[Any]:
-    """Counted as they come, since a header's length is often wrong."""
-    total, n_channels = 0, 0
-    for frame in frames:
-        n_channels = n_channels or frame.layout.nb_channels
-        if (total := total + frame.samples * n_channels) > MOST_DECODED:
-            raise AudioFileError(
-                f"{name} holds over {MOST_DECODED:,} samples, the limit for one call; "
-                "read it in parts with offset and duration"
-            )
-        yield frame
-
-
-def check_decoded(samples: Array, name: str) -> None:
-    try:
-        native.check_signal(samples)
-    except ParameterError as error:
-        raise AudioFileError(f"{name} is damaged: {error}") from None
+            stretch = resample(stretch, orig_sr=rate, target_sr=sr, res_type=res_type)
+        stretches.append(stretch)
+    return np.concatenate(stretches, axis=1) if len(stretches) > 1 else stretches[0], sr
 
 
 def read_file(
@@ -64,30 +55,10 @@ def read_file(
     res_type: str,
     name: str = "",
 ) -> tuple[Array, int, str]:
-    """The samples at the file's own rate, that rate, and a warning or an empty string."""
-    from pyvoice.audio import decoding
+    from pyvoice.audio.cuts import Cutter
 
-    if not 0 <= real("offset", offset) < math.inf:
-        raise ParameterError(f"offset={offset} must be zero or a positive number of seconds")
-    end = math.inf if duration is None else offset + positive_real("duration", duration)
-
-    with decoding.open_audio(path, name) as decoder:
-        frames = _limited(decoder.frames(offset, end), decoder.name)
-        parts = list(decoding.stretches(frames, sample_type))
-        damage = decoder.damage()
-    y, file_sr = _joined(parts, mono, res_type) if parts else (np.empty(0), 1)
-
-    if offset or duration is not None:
-        first = max(0, int(offset * file_sr) - round(decoder.skipped_seconds * file_sr))
-        if first >= y.shape[-1]:
-            raise ParameterError(
-                f"offset={offset} s is past the end of {decoder.name}; see get_duration"
-            )
-        y = y[..., first : None if duration is None else first + int(duration * file_sr)].copy()
-        if not y.size:
-            raise ParameterError(f"duration={duration} s is less than one sample; ask for more")
-    check_decoded(y, decoder.name)
-    return y, file_sr, damage
+    with Cutter(path, name) as cutter:
+        return cutter.cut(offset, duration)
 
 
 def load(
@@ -99,24 +70,40 @@ def load(
     duration: float | None = None,
     dtype: DTypeLike = np.float32,
     res_type: str = "soxr_hq",
+    track: int | None = None,
 ) -> tuple[Array, Any]:
     """The samples of an audio or video file, from -1 to 1, and their rate.
 
+    Times are those that a player shows, so a gap in the recording is silence.
+
     Parameters
     ----------
-    path : path, binary file or bytes
+    path : path, bytes, binary file, file descriptor or soundfile.SoundFile
         In any format that FFmpeg decodes, whatever its name says. A path is always a local file.
+        An open file may be a pipe, and stays open.
     sr : float or None
         The rate to resample to; None keeps the file's own.
     mono : bool
         Whether to average the channels. Otherwise several come as (channels, samples).
     offset, duration : float
-        The stretch to read, in seconds.
+        The stretch to read, in seconds. A negative offset counts back from the end.
+    dtype : float32 or float64
+    res_type : str
+        As in `resample`.
+    track : int or None
+        Which of the file's audio tracks to read, counted from 0. None is its default track.
+
+    Returns
+    -------
+    y : array, shape (samples,) or (channels, samples)
+    sr : float
 
     Raises
     ------
     AudioFileError
         If the file holds no audio. One that is only partly damaged gives a warning.
+    ParameterError
+        If `offset` is past the end.
 
     Examples
     --------
@@ -128,19 +115,28 @@ def load(
     check_quality(res_type)
     if sr is not None:
         positive_real("sr", sr)
-    y, file_sr, damage = read_file(path, mono, offset, duration, sample_type, res_type)
-    if damage:
-        warnings.warn(damage, stacklevel=2)
+    offset, duration = check_span(offset, duration)
+
+    until = None if duration is None or offset < 0 else offset + duration
+    with Recording(path, track=track, until=until) as recording:
+        if offset or not is_sound_file(path):  # which is read on from where it is
+            recording.start_at(offset)
+        reader = recording.part.reader
+        if pieces := list(recording.pieces(duration, mono, sample_type)):
+            y, file_sr = joined(pieces, res_type)
+        else:
+            y, file_sr = np.empty((1 if mono else reader.channels, 0), sample_type), reader.sr
+        if damage := recording.warning:
+            warnings.warn(damage, stacklevel=2)
+        if recording.is_cancelled:
+            warnings.warn(
+                f"the channels of {recording.name} have opposite polarity, and cancel in their "
+                "mean; load it with mono=False, and use one of them",
+                stacklevel=2,
+            )
+    y = y[0] if len(y) == 1 else y
     if sr is None:
         return y, file_sr
+    if sr == file_sr or not y.size:
+        return y, sr
     return resample(y, orig_sr=file_sr, target_sr=sr, res_type=res_type), sr
-
-
-def file_duration(path: AudioFile) -> float:
-    from pyvoice.audio import decoding
-
-    with decoding.open_audio(path) as decoder:
-        seconds = decoder.seconds()
-        if damage := decoder.damage():
-            warnings.warn(damage, stacklevel=3)
-    return seconds

@@ -1,6 +1,6 @@
 """The functions that librosa has at its top level."""
 
-from pyvoice.audio import load, resample
+from pyvoice.audio import get_samplerate, load, resample, stream
 from pyvoice.core.companding import mu_compress, mu_expand
 from pyvoice.core.constantq import cqt
 from pyvoice.core.convert import (
@@ -61,6 +61,7 @@ __all__ = [
     "frames_to_samples",
     "frames_to_time",
     "get_duration",
+    "get_samplerate",
     "griffinlim",
     "hz_to_mel",
     "hz_to_midi",
@@ -90,6 +91,7 @@ __all__ = [
     "samples_to_frames",
     "samples_to_time",
     "stft",
+    "stream",
     "time_to_frames",
     "time_to_samples",
     "times_like",

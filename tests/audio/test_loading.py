@@ -3,17 +3,14 @@ import shutil
 import subprocess
 import warnings
 
-import av
 import librosa
 import numpy as np
 import pytest
-import soundfile
 
 import pyvoice
-from tests.support.signals import DATA, noise
+from tests.audio.files import AUDIO, REFERENCE, encoded, likeness
+from tests.support.signals import noise
 
-AUDIO = DATA / "audio"
-REFERENCE = AUDIO / "reference.wav"
 NO_AUDIO = {
     "empty.wav": "is empty",
     "header-only.wav": "no audio samples",
@@ -23,15 +20,8 @@ NO_AUDIO = {
 PARTIAL = ("cut-short.flac", "cut-short.wav")
 WHOLE = sorted(
     {path.name for path in AUDIO.iterdir()}
-    - {*NO_AUDIO, *PARTIAL, "joined.mp3", "voice-mail.amr", "README.md"}
+    - {*NO_AUDIO, *PARTIAL, "joined.mp3", "voice-mail.amr", "README.md", "awkward"}
 )
-
-
-def likeness(y, reference):
-    """The highest correlation of the two at any lag."""
-    n = len(y) + len(reference)
-    products = np.fft.irfft(np.fft.rfft(y, n) * np.fft.rfft(reference, n).conj(), n)
-    return products.max() / np.linalg.norm(y) / np.linalg.norm(reference)
 
 
 def assert_is_the_utterance(source):
@@ -69,7 +59,7 @@ def test_cut_files_give_what_is_there(name):
         y, sr = pyvoice.load(AUDIO / name, sr=None)
     assert 0.9 <= len(y) / sr <= 1.2
     np.testing.assert_array_equal(y, pyvoice.load(REFERENCE, sr=None)[0][: len(y)])
-    assert name.endswith(".wav") or f"{name} is damaged" in str(caught[0].message)
+    assert f"{name} is damaged" in str(caught[0].message)
 
 
 @pytest.mark.parametrize(("name", "cause"), NO_AUDIO.items())
@@ -106,16 +96,6 @@ def test_samples_equal_librosas(name, arguments):
     np.testing.assert_array_equal(ours[0], reference[0], strict=True)
     assert ours[1] == reference[1]
     assert ours[0].flags.writeable
-
-
-def encoded(path, codec, sr, container=None, channels="mono", **options):
-    y, _ = pyvoice.load(REFERENCE, sr=sr)
-    with av.open(str(path), "w", format=container) as output:
-        stream = output.add_stream(codec, rate=sr, layout=channels, **options)
-        frame = av.AudioFrame.from_ndarray(y[np.newaxis], "flt", "mono")
-        frame.sample_rate, frame.pts = sr, 0
-        output.mux(stream.encode(frame) + stream.encode(None))
-    return path
 
 
 @pytest.mark.parametrize(
@@ -158,18 +138,6 @@ def test_files_joined_at_different_rates(tmp_path):
     assert (len(y), sr, round(y.shape[1] / sr)) == (2, 44100, 4)
     for half in np.array_split(y[0], 2):
         assert likeness(half, pyvoice.load(REFERENCE, sr=sr)[0]) > 0.9
-
-
-@pytest.mark.parametrize("name", ["long.wav", "long.flac", "long.aiff", "long.w64", "long.mp3"])
-def test_offsets_into_a_long_file_are_exact(tmp_path, name):
-    soundfile.write(tmp_path / name, noise(30 * 22050, 2), 22050)
-    whole, sr = pyvoice.load(tmp_path / name, sr=None, mono=False)
-    for offset in (0.5, 10.0001, 17.37, 29.9):
-        y, _ = pyvoice.load(tmp_path / name, sr=None, mono=False, offset=offset, duration=1.5)
-        np.testing.assert_array_equal(y, whole[:, int(offset * sr) :][:, : int(1.5 * sr)])
-    for offset in (30.5, 1e6):
-        with pytest.raises(pyvoice.ParameterError, match="past the end"):
-            pyvoice.load(tmp_path / name, offset=offset)
 
 
 @pytest.mark.filterwarnings("ignore:.*is damaged")

@@ -152,7 +152,7 @@ BAD_CALLS = [
     (lambda: pyvoice.resample(Y, orig_sr=1, target_sr=2, res_type="fft"), "not supported"),
     (lambda: pyvoice.load(EXAMPLES / "male.flac", offset=60), "offset=60 s is past the end"),
     (lambda: pyvoice.load(EXAMPLES / "male.flac", duration=-1), "duration=-1"),
-    (lambda: pyvoice.load(7), "from int"),
+    (lambda: pyvoice.load(7.0), "from float"),
     (lambda: feature.mfcc(), "no input"),
     (lambda: feature.mfcc(y=Y, sr=-1), "sr=-1"),
     (lambda: feature.mfcc(y=Y, sr=None), "sr=None"),

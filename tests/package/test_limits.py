@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pyvoice
-from pyvoice.audio import loading
+from pyvoice.audio import recording
 from tests.support.learning import write_wav
 
 CAPPED = """
@@ -42,9 +42,9 @@ def wav(path, sr=16000, channels=1, claimed=None, n_bytes=32000):
 def test_under_a_memory_cap(tmp_path):
     expected = {
         f"pyvoice.extract({wav(tmp_path / 'a', claimed=2**32 - 9)!r})": "fine",
-        f"pyvoice.extract({wav(tmp_path / 'b', sr=1)!r})": "times apart",
-        f"pyvoice.extract({wav(tmp_path / 'c', sr=6, n_bytes=4 * 10**6)!r})": "the limit",
-        f"pyvoice.predict({wav(tmp_path / 'd', sr=2**31 - 1)!r})": "times apart",
+        f"pyvoice.extract({wav(tmp_path / 'b', sr=1)!r})": "rate of 1 Hz",
+        f"pyvoice.extract({wav(tmp_path / 'c', sr=8, n_bytes=325_000)!r})": "rate of 8 Hz",
+        f"pyvoice.predict({wav(tmp_path / 'd', sr=2**31 - 1)!r})": "header is wrong",
         f"pyvoice.predict({wav(tmp_path / 'e', channels=30000)!r})": str(tmp_path),
         "pyvoice.stft(y, n_fft=2**21)": "1048576",
         "pyvoice.stft(y, hop_length=1)": "the limit",
@@ -62,7 +62,7 @@ def test_under_a_memory_cap(tmp_path):
 
 
 def test_a_file_past_the_limit_can_still_be_read_in_parts(tmp_path, monkeypatch):
-    monkeypatch.setattr(loading, "MOST_DECODED", 50_000)
+    monkeypatch.setattr(recording, "MOST_DECODED", 50_000)
     path = write_wav(tmp_path / "long.wav", np.zeros(100_000), 16000)
     with pytest.raises(pyvoice.AudioFileError, match="offset and duration"):
         pyvoice.load(path)
