@@ -10,7 +10,7 @@ from pyvoice.corpus.labels import LABEL_COLUMNS, SPEAKER_COLUMNS, column_key
 
 # In a table of features, a subject is a person.
 PERSON_COLUMNS = (*SPEAKER_COLUMNS, "subject", "subject#", "speakerid", "subjectid")
-_IDENTIFIER = re.compile(r"(?:.*_)?(?:id|idx|index|nr|no\.?)|#|row|row_num(?:ber)?|level_0")
+_IDENTIFIER = re.compile(r"(?:.*_)?(?:id|idx|index|nr|no\.?|date|timestamp)|#|row(?:_number)?")
 # With fewer rows, a measurement may count upwards or follow the label by chance.
 _FEWEST_ROWS = 10
 
@@ -32,7 +32,7 @@ def reason_against(name: str, cells: Array, classes: Array) -> str:
         return ""
     is_whole = not (values % 1).any()
     if is_whole and _IDENTIFIER.fullmatch(column_key(name)):
-        return "is an identifier"
+        return "is an identifier or a date"
     if len(values) < _FEWEST_ROWS:
         return ""
     if is_whole and _counts_rows(values):

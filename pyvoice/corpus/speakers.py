@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyvoice._base.arrays import Array
+from pyvoice._base.text import counted
 
 # A row that more speakers than this share, and over a fifth of them, is silence or a filler.
 _MOST_SPEAKERS_OF_A_COPY = 5
@@ -101,9 +102,7 @@ def grouping_notes(speakers: Array | None, numbers: Array, groups: Array, copy: 
             )
     n_members = np.bincount(groups[np.unique(numbers, return_index=True)[1]])
     if (shared := n_members[n_members > 1]).any():
-        kind = "rows" if speakers is None else "speakers"
-        notes.append(
-            f"{shared.sum()} {kind} share the same {copy}, and are kept together in "
-            f"{len(shared)} groups."
-        )
+        which = "rows are copies" if speakers is None else f"speakers share the same {copy}"
+        groups_made = counted(len(shared), "group")
+        notes.append(f"{shared.sum()} {which}, and are kept together in {groups_made}.")
     return notes

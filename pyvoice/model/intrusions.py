@@ -3,7 +3,6 @@
 import numpy as np
 
 from pyvoice._base.arrays import Array
-from pyvoice.core.spectrum import stft
 
 _CLICK_SECONDS = 0.002
 # A click's peak is this many times what 98 % of the clip's pieces stay under.
@@ -39,7 +38,9 @@ def _clicks(y: Array, length: int) -> Array:
 
 
 def _beeps(y: Array, sr: float, length: int) -> Array:
-    spectra = np.abs(stft(y, n_fft=length, hop_length=length, center=False))
+    # Not pyvoice.stft, which takes longer to import than a prediction takes.
+    window = np.hanning(length + 1)[:-1].astype(y.dtype)
+    spectra = np.abs(np.fft.rfft(_pieces(y, length) * window)).T
     energies = (spectra**2).sum(axis=0)
     changes = (np.diff(spectra) ** 2).sum(axis=0)
     steady = changes < _MOST_CHANGE * energies[1:]

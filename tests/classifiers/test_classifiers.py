@@ -8,6 +8,7 @@ import pytest
 import torch
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import QuantileTransformer
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import pyvoice
@@ -163,3 +164,13 @@ def test_torch_loads_only_when_a_network_is_fitted():
 def test_mistakes_name_the_choices(arguments, message):
     with pytest.raises(pyvoice.ParameterError, match=message):
         classifiers.make(**arguments)
+
+
+def test_quantiles_are_scikit_learns_for_one_row_or_many():
+    rng = np.random.default_rng(0)
+    X, new = (np.column_stack([rng.lognormal(0, 3, n), rng.poisson(1, n)]) for n in (99, 400))
+    scaler = classifiers.QuantileScaler(span=1).fit(X)
+    expected = QuantileTransformer(n_quantiles=33).fit(X).transform(new)
+    np.testing.assert_allclose(scaler.transform(new)[:, 0] + 0.5, expected[:, 0], atol=1e-6)
+    singly = np.concatenate([scaler.transform(row[None]) for row in new])
+    np.testing.assert_allclose(singly, scaler.transform(new), atol=1e-12)

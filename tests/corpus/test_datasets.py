@@ -84,7 +84,7 @@ def noise_table(n_rows=60, **columns):
 @pytest.mark.parametrize(
     ("name", "values", "reason"),
     [
-        ("id", np.random.default_rng(0).permutation(999)[:60], "is an identifier"),
+        ("id", np.random.default_rng(0).permutation(999)[:60], "is an identifier or a date"),
         ("n", np.arange(1, 61), "numbers the rows"),
         ("n", np.arange(60) ** 2, "numbers the rows"),
         ("n", np.r_[1:31, 1:31], "numbers the rows"),

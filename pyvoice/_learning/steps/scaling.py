@@ -62,7 +62,15 @@ class Quantiles(Step):
     levels: Array
 
     def __call__(self, X: Array) -> Array:
-        return np.array(list(map(np.interp, X.T, self.knots, self.levels))).T
+        if len(X) > 1:
+            return np.array(list(map(np.interp, X.T, self.knots, self.levels))).T
+        # One clip's row would spend a millisecond in those calls.
+        n_passed, columns = (self.knots <= X.T).sum(axis=1), np.arange(X.shape[1])
+        below = columns, np.maximum(n_passed - 1, 0)
+        above = columns, np.minimum(n_passed, self.knots.shape[1] - 1)
+        run, rise = self.knots[above] - self.knots[below], self.levels[above] - self.levels[below]
+        levels: Array = self.levels[below] + (X - self.knots[below]) * rise / np.where(run, run, 1)
+        return levels
 
     def width(self, n_inputs: int) -> int:
         self.shape_of("levels", *self.shape_of("knots", n_inputs, None))
