@@ -49,7 +49,7 @@ def train(
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*may be optimistic")  # it is in the notes
         model = pyvoice.train(found, classifier, select=selector, **settings)
-    model.save(output)
+    model.save(output, force=options["force"])
     say(*model.notes)
     scores = model.scores
     click.echo(

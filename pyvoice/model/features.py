@@ -152,9 +152,9 @@ class Version1Model(FeatureModel):
     def _cleaned(self, y: Array, sr: float) -> Array:
         return y  # so that it answers as it did
 
-    def save(self, path: Any) -> None:
+    def save(self, path: Any, *, force: bool = False) -> None:
         probes = {"probe_rows": synthetic_rows(self._training_rows).tolist()}
-        FeatureModel(self._description | probes, self._stages).save(path)
+        FeatureModel(self._description | probes, self._stages).save(path, force=force)
 
 
 def feature_model(description: dict[str, Any], payload: bytes) -> FeatureModel:

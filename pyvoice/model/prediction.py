@@ -3,11 +3,13 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from pyvoice._base.arrays import Array
+from pyvoice._base.files import check_output
 from pyvoice.audio.clips import Sound
-from pyvoice.model.archive import WEIGHTS, write_archive
+from pyvoice.model.archive import WEIGHTS, is_model_file, write_archive
 
 NO_SPEECH, UNCERTAIN = "no_speech", "uncertain"
 
@@ -96,9 +98,24 @@ class Model:
         """The two members of its file."""
         return self._description, self.payload()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """A file of that name is replaced only by a complete one."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the model's file. An old one is replaced only by a complete one.
+
+        Parameters
+        ----------
+        path : path
+        force : bool
+            Whether to replace a file that is not a model.
+
+        Raises
+        ------
+        ModelError
+            If no model file can hold the classifier.
+        ParameterError
+            If the file cannot be written, or another kind of file would be lost.
+        """
         description, payload = self.stored()
+        check_output(Path(path), ours=is_model_file, force=force)
         probed = {"kind": self.kind, "probe_outputs": self.probe_outputs().tolist()}
         notes = {"notes": _without_paths(self.notes)}
         write_archive(path, description | probed | notes, payload, self.payload_name)

@@ -135,6 +135,17 @@ def test_what_no_file_can_hold_still_answers_and_leaves_the_old_file(estimator, 
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+def test_saving_replaces_only_a_model(tmp_path):
+    model, path = trained("lda"), tmp_path / "m"
+    path.write_text("mine")
+    with pytest.raises(pyvoice.ParameterError, match="force=True"):
+        model.save(path)
+    model.save(path, force=True)
+    first = path.read_bytes()
+    model.save(path)
+    assert path.read_bytes() == first
+
+
 def test_every_stored_sample_answers_as_it_did_with_only_the_base_install():
     absent = "sklearn", "scipy", "torch", "skops", "joblib", "pandas", "pyarrow"
     code = (
