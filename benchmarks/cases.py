@@ -1,6 +1,7 @@
 """The same work in each library, with each peer in its fastest form."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 import auvux.dsp as auvux
@@ -8,6 +9,7 @@ import kaldi_native_fbank as knf
 import librosa
 import numpy as np
 import sonara
+import torch
 from transformers import WhisperFeatureExtractor
 
 import pyvoice
@@ -25,6 +27,7 @@ class Case(NamedTuple):
     sr: int = SR
     # Makes the calls' argument from a clip, outside the timing.
     prepare: Callable = np.asarray
+    longest_seconds: float = 60
 
 
 def like_librosa(call, **peers):
@@ -95,6 +98,50 @@ def magnitudes(y):
 def mfcc(y):
     return pyvoice.feature.mfcc(y=y)
 
+
+def bands(y):
+    return pyvoice.feature.melspectrogram(y=y)
+
+
+def over_both(name, target, call, prepare=np.asarray, longest_seconds=60, **peers):
+    """A target against librosa, and another against the fastest other library."""
+    calls, inputs = like_librosa(call), {"prepare": prepare, "longest_seconds": longest_seconds}
+    cases = {name: Case(calls, (target, None, None), "librosa", **inputs)}
+    if peers:
+        others = {"pyvoice": calls["pyvoice"], **peers}
+        cases[f"{name}, other libraries"] = Case(others, (2, None, None), **inputs)
+    return cases
+
+
+def numpy_griffinlim(S, momentum=0.99):
+    """The quickest loop that we could write in NumPy, on pyvoice's transforms."""
+    turns = np.random.default_rng().random(S.shape[::-1], np.float32).T * np.float32(2 * np.pi)
+    spectra, before = S * (np.cos(turns) + 1j * np.sin(turns)), 0
+    for _ in range(32):
+        rebuilt = pyvoice.stft(pyvoice.istft(spectra))
+        spectra = rebuilt - momentum / (1 + momentum) * before
+        spectra *= S / (np.abs(spectra) + 1e-30)
+        before = rebuilt
+    return pyvoice.istft(spectra)
+
+
+def torchaudio_stretch(y, rate):
+    window, advances = torch.hann_window(2048), torch.linspace(0, np.pi * 512, 1025)[:, None]
+    spectra = torch.stft(torch.from_numpy(y), 2048, window=window, return_complex=True)
+    paced = torchaudio.functional.phase_vocoder(spectra, rate, advances)
+    return torch.istft(paced, 2048, window=window, length=round(len(y) / rate))
+
+
+# These two are timed where they are installed: neither has a wheel for every platform.
+PYIN_PEERS, STRETCH_PEERS = {}, {}
+with suppress(ImportError):
+    from essentia.standard import PitchYinProbabilistic
+
+    PYIN_PEERS["essentia"] = lambda y: PitchYinProbabilistic(sampleRate=SR, hopSize=512)(y)
+with suppress(ImportError, OSError):
+    import torchaudio
+
+    STRETCH_PEERS["torchaudio"] = lambda y: torchaudio_stretch(y, 1.1)
 
 WHISPER = WhisperFeatureExtractor()
 
@@ -232,6 +279,65 @@ CASES = {
         },
         sr=16000,
     ),
+    **over_both(
+        "pyin to 2093 Hz",
+        100,
+        lambda lib, y: lib.pyin(y, fmin=65, fmax=2093),
+        longest_seconds=5,
+        sonara=lambda y: sonara.pyin(y, fmin=65, fmax=2093),
+        **PYIN_PEERS,
+    ),
+    **over_both(
+        "pyin to 400 Hz", 100, lambda lib, y: lib.pyin(y, fmin=65, fmax=400), longest_seconds=5
+    ),
+    **over_both(
+        "mel_to_stft",
+        50,
+        lambda lib, M: lib.feature.inverse.mel_to_stft(M),
+        bands,
+        longest_seconds=5,
+    ),
+    **over_both(
+        "griffinlim",
+        10,
+        lambda lib, S: lib.griffinlim(S),
+        magnitudes,
+        longest_seconds=5,
+        numpy=numpy_griffinlim,
+        sonara=sonara.griffinlim,
+    ),
+    **over_both(
+        "time_stretch",
+        10,
+        lambda lib, y: lib.effects.time_stretch(y, rate=1.1),
+        **STRETCH_PEERS,
+    ),
+    **over_both("pitch_shift", 8, lambda lib, y: lib.effects.pitch_shift(y, sr=SR, n_steps=2)),
+    **over_both(
+        "lpc", 8, lambda lib, y: lib.lpc(y, order=16), sonara=lambda y: sonara.lpc(y, order=16)
+    ),
+    "phase_vocoder": no_slower(lambda lib, D: lib.phase_vocoder(D, rate=1.1), pyvoice.stft),
+    "mfcc_to_mel": no_slower(lambda lib, M: lib.feature.inverse.mfcc_to_mel(M), mfcc),
+    "pcen": no_slower(lambda lib, M: lib.pcen(M), bands),
+    "autocorrelate": no_slower(lambda lib, y: lib.autocorrelate(y)),
+    "zero_crossings": no_slower(lambda lib, y: lib.zero_crossings(y)),
+    "pitch_tuning": no_slower(
+        lambda lib, hz: lib.pitch_tuning(hz), lambda y: pyvoice.piptrack(y=y)[0]
+    ),
+    "mu_compress": no_slower(lambda lib, y: lib.mu_compress(y), lambda y: y.clip(-1, 1)),
+    "mu_expand": no_slower(
+        lambda lib, x: lib.mu_expand(x), lambda y: pyvoice.mu_compress(y.clip(-1, 1))
+    ),
+    "stack_memory": no_slower(lambda lib, M: lib.feature.stack_memory(M, n_steps=5), mfcc),
+    "window_sumsquare": no_slower(
+        lambda lib, y: lib.filters.window_sumsquare(window="hann", n_frames=len(y) // 512)
+    ),
+    "tone": no_slower(lambda lib, y: lib.tone(440, length=len(y))),
+    "chirp": no_slower(lambda lib, y: lib.chirp(fmin=50, fmax=5000, length=len(y))),
+    "hz_to_note": no_slower(
+        lambda lib, hz: lib.hz_to_note(hz), lambda y: pyvoice.yin(y, fmin=65, fmax=500)
+    ),
+    "pad_center": no_slower(lambda lib, y: lib.util.pad_center(y, size=len(y) + 999)),
     "rms": no_slower(lambda lib, y: lib.feature.rms(y=y)),
     "rms of S": no_slower(lambda lib, S: lib.feature.rms(S=S), magnitudes),
     "zero crossings": no_slower(lambda lib, y: lib.feature.zero_crossing_rate(y)),

@@ -62,6 +62,8 @@ WORK = {
         "spectral_contrast", "sr", "n_fft", "hop_length", n_bands=3, fmin=400
     ),
     "yin": framed("yin", "sr", "frame_length", "hop_length", fmin=400, fmax=900),
+    "pyin": framed("pyin", "sr", "frame_length", "hop_length", fmin=400, fmax=900, resolution=0.5),
+    "time_stretch": framed("time_stretch", "n_fft", "hop_length", rate=1.1),
     "cqt": framed("cqt", "sr", "hop_length", n_bins=72),
     "tonnetz": framed("tonnetz", "sr", "hop_length", n_octaves=6),
 }

@@ -43,6 +43,14 @@ struct OverlapsView {
   const T* weights;  // [bin][lower filter, upper filter]
 };
 
+// Tiles that start as zeros.
+template <class T>
+struct Unmixing {
+  T* estimates[2];  // the last two, of n_bins rows
+  T* mixed[2];      // what the filters make of those, of n_rows + 2 rows
+  T* errors;        // of n_rows + 2 rows
+};
+
 template <class T>
 struct PolarRow {
   T *magnitudes, *angles;
@@ -75,8 +83,8 @@ struct SignalKernels {
   void (*interleave_rows)(const T* re, const T* im, Index n, T* pairs);
 
   // unmixing.h
-  const T* (*unmix_tile)(const OverlapsView<T>&, const T* bands, const T* momenta, Index n_steps,
-                         T* scratch);
+  std::uint32_t (*unmix_tile)(const OverlapsView<T>&, const T* bands, const T* momenta,
+                              Index n_steps, T tolerance, const Unmixing<T>&);
 
   // lattice.h
   LatticeSums (*lattice_stage)(T* forward, T* backward, Index n, T reflection);

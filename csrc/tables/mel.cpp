@@ -80,7 +80,9 @@ std::string empty_filter_warning(const Matrix& filters) {
   };
   const Index n_empty = std::count_if(filters.rows.begin(), filters.rows.end(), is_empty);
   if (n_empty == 0) return "";
-  return to_text(n_empty) + " of " + to_text(filters.rows.size()) +
+  // Programs silence librosa's warning by these first words.
+  return "Empty filters detected in mel frequency basis: " + to_text(n_empty) + " of " +
+         to_text(filters.rows.size()) +
          " mel filters cover no FFT bin and are always zero; lower n_mels, raise n_fft, or keep "
          "fmax at or below sr / 2";
 }

@@ -69,7 +69,7 @@ class AutocorrelationPlan final : public Plan {
 }  // namespace
 
 PlanPtr make_autocorrelation(const Target& target, Index span) {
-  require_between("span", span, 2, kMaxFftSize);
+  require_between("span", span, 2, kLongestAutocorrelation);
   return make_plan<AutocorrelationPlan>(target, span);
 }
 

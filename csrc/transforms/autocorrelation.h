@@ -30,6 +30,8 @@ class Autocorrelator {
   AlignedVector<T> inverse_window_;
 };
 
+constexpr Index kLongestAutocorrelation = Index{1} << 22;
+
 // A signal to as many of its lags as the output holds.
 PlanPtr make_autocorrelation(const Target&, Index span);
 

@@ -7,22 +7,25 @@
 namespace pv {
 namespace {
 
-// The same for every frame, so that none depends on its neighbours in a tile.
-constexpr Index kSteps = 400;
+// The bands of real spectra are met to the last bits in a few rounds. Others, such as those that a
+// network predicts, may fit no spectrum at all.
+constexpr Index kStepsPerRound = 40, kMostSteps = 15 * kStepsPerRound;
+template <class T>
+constexpr T kTolerance = std::is_same_v<T, float> ? 2e-7 : 1e-13;
 constexpr double kMostMomentum = 0.96;
 
 template <class T>
 class MelInversePlan final : public Plan {
  public:
   MelInversePlan(const KernelSet& set, double sr, Index n_fft, const MelOptions& options)
-      : kernels_(kernels_for<T>(set)), power_(options.power), momenta_(kSteps) {
+      : kernels_(kernels_for<T>(set)), power_(options.power), momenta_(kMostSteps) {
     require_positive("power", options.power);
     const Matrix filters = mel_filters(sr, n_fft, options);
     n_bands_ = length_of(filters.rows);
     n_bins_ = filters.columns;
     warning_ = empty_filter_warning(filters);
     find_overlaps(filters);
-    for (Index step = 0; step < kSteps; ++step)
+    for (Index step = 0; step < kMostSteps; ++step)
       momenta_[step] = static_cast<T>(std::min(step / (step + 3.0), kMostMomentum));
   }
 
@@ -63,26 +66,43 @@ class MelInversePlan final : public Plan {
     }
   }
 
-  void compute(const Array& in, const Array& out, Workspace& workspace) const override {
-    const Index lanes = kernels_.lanes, n_frames = in.columns;
+  // Each frame is written as soon as it fits, so that none depends on its neighbours in the tile.
+  void unmix(const T* bands, Index n_frames, T* spectra, Workspace& workspace) const {
+    const Workspace::Scope scope(workspace);
+    const Index lanes = kernels_.lanes;
     const OverlapsView<T> filters{n_bands_, n_bins_, length_of(overlaps_), overlaps_.data(),
                                   weights_.data()};
-    const Index scratch_size = (2 * n_bins_ + 3 * (n_bands_ + 2)) * lanes;
-    T *bands = workspace.take<T>(n_bands_ * lanes), *scratch = workspace.take<T>(scratch_size);
-    T* magnitudes = workspace.take<T>(n_bins_ * lanes);
+    const auto tile = [&](Index n_rows) { return workspace.take_zeros<T>(n_rows * lanes); };
+    const Unmixing<T> state{{tile(n_bins_), tile(n_bins_)},
+                            {tile(n_bands_ + 2), tile(n_bands_ + 2)},
+                            tile(n_bands_ + 2)};
+    std::uint32_t unwritten = (1u << n_frames) - 1;
+    for (Index step = 0; unwritten; step += kStepsPerRound) {
+      std::uint32_t unsettled = kernels_.signal->unmix_tile(filters, bands, &momenta_[step],
+                                                            kStepsPerRound, kTolerance<T>, state);
+      if (step + kStepsPerRound == kMostSteps) unsettled = 0;
+      for (Index lane = 0; lane < n_frames; ++lane) {
+        if (!((unwritten & ~unsettled) >> lane & 1)) continue;
+        for (Index bin = 0; bin < n_bins_; ++bin)
+          spectra[lane * n_bins_ + bin] = state.estimates[0][bin * lanes + lane];
+      }
+      unwritten &= unsettled;
+      workspace.progress(kStepsPerRound * n_bins_);
+    }
+  }
+
+  void compute(const Array& in, const Array& out, Workspace& workspace) const override {
+    const Index lanes = kernels_.lanes, n_frames = in.columns;
+    T* bands = workspace.take<T>(n_bands_ * lanes);
     for (Index channel = 0; channel < in.channels; ++channel) {
       const T* given = in.channel<const T>(channel);
-      T* spectra = out.channel<T>(channel);
       require_finite_values(kernels_, given, n_bands_ * n_frames);
       for (Index first = 0; first < n_frames; first += lanes) {
         const Index count = std::min(lanes, n_frames - first);
+        T* spectra = out.channel<T>(channel) + first * n_bins_;
         kernels_.load_tile(given + first, n_frames, n_bands_, count, bands);
-        std::fill_n(scratch, scratch_size, T{});
-        const T* bins =
-            kernels_.signal->unmix_tile(filters, bands, momenta_.data(), kSteps, scratch);
-        kernels_.raise(bins, n_bins_ * lanes, static_cast<T>(1 / power_), magnitudes);
-        kernels_.tile_to_rows(magnitudes, n_bins_, count, spectra + first * n_bins_, n_bins_);
-        workspace.progress(kSteps * n_bins_);
+        unmix(bands, count, spectra, workspace);
+        kernels_.raise(spectra, count * n_bins_, static_cast<T>(1 / power_), spectra);
       }
     }
   }

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from pyvoice._patch.calls import Route
-from pyvoice._patch.original import original, original_spec
+from pyvoice._patch.original import original, original_names, original_spec
 
 _VERSION = "0.11.0"
 
@@ -32,8 +32,6 @@ _COUNTERPARTS = {
     "librosa.filters": "pyvoice.filters",
     "librosa.util.exceptions": "pyvoice.util.exceptions",
 }
-_PACKAGES = {"librosa", "librosa.core", "librosa.feature", "librosa.util"}
-_NO_FUNCTIONS = {"cache", "Deprecated"}  # nor are the packages' names in capitals
 # Where librosa also offers its exceptions.
 _WITH_ERRORS = {"librosa", "librosa.util", "librosa.util.utils"}
 
@@ -71,14 +69,9 @@ class _StandIn(ModuleType):
     def _public_names(self) -> list[str]:
         module = self.__name__
         names = {name for ours in _counterparts(module) for name in ours.__all__}
-        if original_spec(module) is None:
-            submodules = (each.rpartition(".") for each in _COUNTERPARTS)
-            names.update(name for parent, _, name in submodules if parent == module)
-        elif module in _PACKAGES:
-            names.update(original(module).__all__)
-        else:
-            theirs = original(module)
-            names.update(getattr(theirs, "__all__", vars(theirs)))
+        names.update(name for name, is_function in original_names(module).items() if is_function)
+        submodules = (each.rpartition(".") for each in _COUNTERPARTS)
+        names.update(name for parent, _, name in submodules if parent == module)
         return sorted(name for name in names if not name.startswith("_"))
 
     def _find(self, name: str) -> Any:
@@ -90,13 +83,11 @@ class _StandIn(ModuleType):
                 return self._routed(name, getattr(ours, name))
         if original_spec(module) is None:
             raise AttributeError(f"pyvoice has no {module}.{name}, and librosa is not installed")
-        if module in _PACKAGES and name not in original(module).__all__:
+        if name not in original_names(module):
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
-        if module in _PACKAGES and not name.isupper() and name not in _NO_FUNCTIONS:
-            return Route(module, name, None)  # a function, so librosa can wait until it is called
-        theirs = getattr(original(module), name)
-        is_function = getattr(theirs, "__module__", None) == module and callable(theirs)
-        return Route(module, name, None) if is_function and not isinstance(theirs, type) else theirs
+        if original_names(module)[name]:
+            return Route(module, name, None)  # librosa can wait until it is called
+        return getattr(original(module), name)
 
     def _routed(self, name: str, ours: Any) -> Any:
         from pyvoice._patch.channels import WITH_ONE_FLOOR

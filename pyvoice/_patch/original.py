@@ -2,14 +2,18 @@
 
 import sys
 from collections.abc import Sequence
+from functools import cache
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec, spec_from_file_location
+from pathlib import Path
+from symtable import Function, symtable
 from types import ModuleType
 
 from pyvoice._patch.search_path import installed_librosa
 
 _ALIAS = "_librosa_behind_pyvoice"
+_NO_FUNCTIONS = {"cache", "Deprecated"}  # nor are a package's names in capitals
 
 
 class _Loader(SourceFileLoader):
@@ -55,3 +59,19 @@ def original(name: str) -> ModuleType:
     if not any(isinstance(finder, OriginalFinder) for finder in sys.meta_path):
         sys.meta_path.insert(0, OriginalFinder())
     return import_module(name.replace("librosa", _ALIAS, 1))
+
+
+@cache
+def original_names(module: str) -> dict[str, bool]:
+    """The names in one of librosa's modules, and whether each is a function, without numba."""
+    spec = original_spec(module)
+    if spec is None or spec.origin is None:
+        return {}
+    if spec.submodule_search_locations is not None:  # a package, which loads its parts lazily
+        names = getattr(original(module), "__all__", ())
+        return {name: not name.isupper() and name not in _NO_FUNCTIONS for name in names}
+    source = Path(spec.origin).read_text(encoding="utf-8")
+    return {
+        symbol.get_name(): any(isinstance(body, Function) for body in symbol.get_namespaces())
+        for symbol in symtable(source, spec.origin, "exec").get_symbols()
+    }

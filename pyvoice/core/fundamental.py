@@ -27,7 +27,7 @@ def _pyin_plan(
 
 def _warn_of_win_length(win_length: int | None) -> None:
     if win_length is not None:
-        message = "win_length has no effect, as in librosa 0.11; set frame_length"
+        message = "win_length has no effect, and is deprecated as in librosa 0.11; set frame_length"
         warnings.warn(message, FutureWarning, stacklevel=3)
 
 

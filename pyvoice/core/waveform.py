@@ -13,7 +13,7 @@ from pyvoice._plans.cache import plan_for
 from pyvoice.errors import ParameterError
 from pyvoice.util import checked_axis
 
-_LONGEST_TRANSFORM = 1 << 20  # in the core
+_LONGEST_TRANSFORM = 1 << 22  # in the core
 
 
 def _series(y: ArrayLike, axis: int) -> Array:

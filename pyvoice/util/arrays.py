@@ -180,7 +180,9 @@ def normalize(
     if norm is None:
         return values
     if -np.inf < real("norm", norm) < 0 or (norm == 0 and fill):
-        raise ParameterError(f"norm={norm} with fill={fill} is not supported; use a positive norm")
+        raise ParameterError(
+            f"norm={norm} with fill={fill} is no way to normalise; use a positive norm"
+        )
     limits = np.finfo(values.dtype)
     least = limits.tiny if threshold is None else positive_real("threshold", threshold)
     norms = _norms(values, norm, None if axis is None else checked_axis(axis, values))

@@ -37,9 +37,10 @@ def test_autocorrelate(isa, n, dtype, max_size, axis):
     assert_same(lambda lib: lib.autocorrelate(y, max_size=max_size, axis=axis))
 
 
-def test_autocorrelate_longer_than_the_cores_transforms():
-    y = noise(600_000)
-    assert_same(lambda lib: lib.autocorrelate(y))
+@pytest.mark.parametrize("n", [1_500_000, 4_200_000])
+def test_autocorrelate_up_to_and_past_the_cores_longest_transform(n):
+    y = noise(n)
+    assert_same(lambda lib: lib.autocorrelate(y, max_size=1000))
 
 
 @settings(max_examples=20)

@@ -54,7 +54,7 @@ import librosa.feature.inverse as inverse
 import librosa
 from librosa import *
 from librosa.core.spectrum import stft as deep_stft
-from librosa.filters import mel
+from librosa.filters import *
 from librosa.util import normalize, pad_center, tiny
 from librosa.util.exceptions import ParameterError
 
@@ -65,7 +65,7 @@ for function in (load, deep_stft, mel, tiny, inverse.mel_to_audio, effects.trim,
 assert "n_fft" in inspect.signature(stft).parameters
 assert librosa.__version__ == importlib.metadata.version("librosa") == "0.11.0"
 assert importlib.util.find_spec("librosa")
-assert not hasattr(librosa, "output")
+assert not hasattr(librosa, "output") and not hasattr(effects, "reverb")
 
 y, sr = librosa.load({str(EXAMPLES / "male.flac")!r}, duration=1)
 assert librosa.feature.mfcc(y=y, sr=sr).shape == (20, 44)
@@ -103,6 +103,7 @@ def test_librosa_answers_for_what_we_lack(python):
     code = """
     import sys, numpy as np, pytest
     import librosa, librosa.onset
+    from librosa.effects import remix
     from librosa.util import abs2
 
     y = librosa.chirp(fmin=100, fmax=4000, length=9000)
@@ -113,6 +114,7 @@ def test_librosa_answers_for_what_we_lack(python):
     for _ in range(2):
         np.testing.assert_allclose(librosa.stft(y, pad_mode="linear_ramp"), expected, atol=1e-9)
     assert abs2(2j) == 4
+    assert len(remix(y, [(0, 99)], align_zeros=False)) == 99
     assert librosa.onset.onset_strength(y=y).shape == (18,)
     assert len(librosa.plimit_intervals(primes=[3])) == 12  # from a data file
     assert librosa.filters.WINDOW_BANDWIDTHS["hann"] > 1
