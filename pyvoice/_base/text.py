@@ -14,14 +14,16 @@ Rows = Sequence[Mapping[str, Any]]
 # would trim, and before itself. In some locales a cell also begins after a semicolon or a tab.
 _MARKED_PLACES = r"""^{0}(?=[\s=+\-@'])|(?<=[;\t\r\n]){0}(?= *[=+\-@'"])"""
 _NEEDS_MARK, _MARK = (re.compile(_MARKED_PLACES.format(mark)) for mark in ("", "'"))
+_MAY_NEED_MARK = re.compile(r"^[\s=+\-@']|[;\t\r\n]")  # a far quicker test
 _NUMBER = re.compile(r"[+-]?\d*\.?\d+")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ROWS_IN_A_SUMMARY, _COLUMNS_IN_A_SUMMARY, _CHARACTERS_IN_A_CELL = 5, 10, 60
 
 
 def _marked(cell: Any) -> Any:
-    is_text = isinstance(cell, str) and not _NUMBER.fullmatch(cell)
-    return _NEEDS_MARK.sub("'", cell) if is_text else cell
+    if not isinstance(cell, str) or not _MAY_NEED_MARK.search(cell) or _NUMBER.fullmatch(cell):
+        return cell
+    return _NEEDS_MARK.sub("'", cell)
 
 
 def unmarked(cell: str) -> str:

@@ -16,7 +16,7 @@ from pyvoice.corpus.journal import resumable
 from pyvoice.corpus.labels import column_named
 from pyvoice.corpus.running import Summary, run
 from pyvoice.errors import ParameterError
-from pyvoice.model import ModelOrPath, _resolved
+from pyvoice.model import ModelOrPath, resolved_model
 from pyvoice.model.hearing import PortableModel
 
 __all__ = ["Audit", "audit"]
@@ -80,7 +80,7 @@ def audit(
     corpus = source if isinstance(source, Corpus) else layouts.open(source)
     if corpus.pooled:
         raise ParameterError("an audit is of single clips; leave per_submission out")
-    portable = PortableModel(_resolved(model))
+    portable = PortableModel(resolved_model(model))
     names = ["path", "label", "speaker", *corpus.columns]
     groupings = {name: column_named(name, names) for name in ([by] if isinstance(by, str) else by)}
     folder = None if output is None else Path(output)

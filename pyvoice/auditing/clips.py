@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from sys import intern
 
 from pyvoice.corpus.clips import Clip
 from pyvoice.corpus.facts import ClipFacts, FactGatherer
@@ -58,7 +59,7 @@ def examine(portable: PortableModel, recording: Recording) -> Result:
     return {
         "prediction": vars(found),
         "facts": gatherer.facts()._asdict(),
-        "spoken": _seconds_by_label(turns if goes_by_turns else [found]),
+        "turn_seconds": _seconds_by_label(turns) if goes_by_turns else None,
         "is_mixed": is_mixed,
     }
 
@@ -68,17 +69,19 @@ class AuditedClip:
     clip: Clip
     prediction: Prediction
     facts: ClipFacts
-    spoken: dict[str, float]  # seconds of speech for each label
+    turn_seconds: dict[str, float] | None  # of each label, where the clip's answer will not do
     is_mixed: bool
     duplicate_of: str = ""  # the path of the first clip with the same audio
 
     @staticmethod
     def of(clip: Clip, result: Result) -> "AuditedClip":
+        """An audit holds all its clips, so they share their equal strings."""
+        metadata = {intern(name): intern(cell) for name, cell in clip.metadata.items()}
         return AuditedClip(
-            clip=Clip(clip.path, (), clip.label, clip.speaker, clip.metadata),
+            clip=Clip(clip.path, (), intern(clip.label), intern(clip.speaker), metadata),
             prediction=Prediction(**result["prediction"]),
             facts=ClipFacts(**result["facts"]),
-            spoken=result["spoken"],
+            turn_seconds=result["turn_seconds"],
             is_mixed=result["is_mixed"],
         )
 
@@ -86,6 +89,9 @@ class AuditedClip:
         if column in ("path", "label", "speaker"):
             return str(getattr(self.clip, column))
         return self.clip.metadata.get(column, "")
+
+    def seconds_by_label(self) -> dict[str, float]:
+        return self.turn_seconds or _seconds_by_label([self.prediction])
 
     @property
     def has_speech(self) -> bool:

@@ -57,7 +57,7 @@ def _shares(amounts: Sequence[Mapping[str, float]], labels: Sequence[str], unit:
 def _seconds_of(speaker: Speaker) -> dict[str, float]:
     seconds: dict[str, float] = {}
     for audited in speaker.clips:
-        for label, spoken in audited.spoken.items():
+        for label, spoken in audited.seconds_by_label().items():
             seconds[label] = seconds.get(label, 0) + spoken
     return seconds
 

@@ -16,6 +16,8 @@ _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 50
 _LINES_THAT_TELL_THE_ENCODING = 1000
 _KNOWN_COLUMNS = {"path", "age", "source_sr", *LABEL_COLUMNS, *SPEAKER_COLUMNS}
+# These may name a column, but may as well be a title or a value.
+_EVERYDAY_WORDS = ("file", "audio", "wav")
 NumberedCells = Iterable[tuple[int, list[str]]]
 
 
@@ -79,6 +81,9 @@ class HeadedRows:
         self.columns = _column_names(cells)
         by_key = {column_key(name): name for name in self.columns}
         self.key = next((by_key[k] for k in map(column_key, self._keys) if k in by_key), "")
+        if column_key(self.key) in _EVERYDAY_WORDS:
+            filled = list(filter(None, self.columns))
+            return len(filled) > 1 and not any(name[0].isdigit() for name in filled)
         return bool(self.key)
 
     def error(self, line: int, problem: str) -> CorpusError:

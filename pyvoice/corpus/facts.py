@@ -13,7 +13,7 @@ from pyvoice._base.arrays import FLOAT32, Array
 from pyvoice.corpus.clips import Corpus
 from pyvoice.corpus.running import run
 from pyvoice.corpus.work import Recording, Result
-from pyvoice.extraction.bandwidth import BIN_HZ, bandwidth_hz, power_spectra
+from pyvoice.extraction.bandwidth import BIN_HZ, bandwidth_hz, mean_power
 
 _SILENT_DBFS, _QUIETEST_DBFS = -60.0, -200.0
 _FULL_SCALE, _FLAT_TOP = 0.99, 0.999
@@ -52,11 +52,11 @@ def _fingerprint(y: Array, sr: int) -> Array:
         return np.empty(0, FLOAT32)
     shares = np.arange(1, _N_MARKS + 1) * (passed[-1] / (_N_MARKS + 1))
     marks = np.interp(shares, passed, np.arange(1, len(passed) + 1) * tick)
-    gaps = np.diff(marks)
-    if gaps.std() < _LEAST_UNEVENNESS * gaps.mean():
+    gaps, mean_gap = marks[1:] - marks[:-1], (marks[-1] - marks[0]) / (_N_MARKS - 1)
+    if gaps @ gaps / len(gaps) < (1 + _LEAST_UNEVENNESS**2) * mean_gap**2:
         return np.empty(0, FLOAT32)
-    power = power_spectra(y, sr, marks.astype(int))[:, _HARMONIC_BINS]
-    pattern = np.diff(np.log(power.mean(axis=0) + 1e-20))
+    power = mean_power(y, sr, marks.astype(int))[_HARMONIC_BINS]
+    pattern = np.diff(np.log(power + 1e-20))
     return np.concatenate([gaps / sr, pattern / (np.linalg.norm(pattern) or 1)], dtype=FLOAT32)
 
 

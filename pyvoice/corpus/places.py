@@ -22,6 +22,7 @@ ARCHIVE_ERRORS = (
     *(EOFError, OSError, NotImplementedError),
 )
 ARCHIVE_ENDING = re.compile(r"\.(zip|tar|tgz|tbz2|txz|tar\.(gz|bz2|xz))$", re.IGNORECASE)
+_MOST_PADDING = 1 << 20
 # The lists and labels of a compressed tar file are kept as they pass, since it cannot seek.
 _TEXT = re.compile(
     r"(?i)(\.(csv|tsv|txt|text|jsonl?|cls|scp|label|gender|sex|speaker)|readme|utt2spk|spk2gender"
@@ -85,8 +86,10 @@ class Archive:
                     self._texts[name] = zlib.compress(stream.read(entry.size), 1)
             # tarfile takes a header that is missing or garbled for the end, which is two blocks
             # of zeros. It has read the first.
-            if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+            if not (rest := stream.read(_MOST_PADDING)):
                 raise EOFError("it ends early")
+            if rest.strip(b"\0"):
+                raise tarfile.ReadError("there is more after a break in it")
 
     def audio(self, name: str) -> Audio:
         if (member := self.members.get(name)) is None:

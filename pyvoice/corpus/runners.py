@@ -1,5 +1,6 @@
 """Where tasks run: in local processes, or on a Dask cluster."""
 
+import itertools
 import multiprocessing
 import os
 import pickle
@@ -14,11 +15,11 @@ from typing import Any
 
 from pyvoice import __version__
 from pyvoice._base.extras import require
-from pyvoice.corpus.work import Outcome, Rows, Work, run_task
+from pyvoice.corpus.work import Outcome, Reader, Rows, Work, outcomes_of, run_task
 from pyvoice.errors import CorpusError
 
 _SECONDS_BETWEEN_LOOKS = 2
-_worker_state: dict[str, Work] = {}
+_worker_state: dict[str, Any] = {}
 Wait = Callable[[], list[Outcome]]
 
 
@@ -27,10 +28,12 @@ class WorkerDiedError(Exception):
 
 
 def _run_in_worker(rows: Rows) -> list[Outcome]:
-    return run_task(_worker_state["work"], rows)
+    # A task may be a whole shard, which nobody wants to wait for after Ctrl-C.
+    wanted = itertools.takewhile(lambda _: not _worker_state["is_closing"].value, rows)
+    return outcomes_of(_worker_state["work"], wanted, _worker_state["reader"])
 
 
-def _set_up_worker(work: Work) -> None:
+def _set_up_worker(work: Work, is_closing: Any) -> None:
     """The work comes once, since it may hold a large model."""
 
     def exit_with_parent() -> None:
@@ -38,7 +41,7 @@ def _set_up_worker(work: Work) -> None:
             parent.join()
             os._exit(1)
 
-    _worker_state["work"] = work
+    _worker_state.update(work=work, reader=Reader(), is_closing=is_closing)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
@@ -48,11 +51,12 @@ class ProcessRunner:
 
     def __init__(self, work: Work, n_workers: int) -> None:
         self._work, self.n_workers = work, n_workers
+        self._is_closing = multiprocessing.RawValue("b", False)
         self._pool = self._new_pool()
 
     def _new_pool(self) -> ProcessPoolExecutor:
         return ProcessPoolExecutor(
-            self.n_workers, initializer=_set_up_worker, initargs=(self._work,)
+            self.n_workers, initializer=_set_up_worker, initargs=(self._work, self._is_closing)
         )
 
     def submit(self, rows: Rows) -> Wait:
@@ -66,20 +70,15 @@ class ProcessRunner:
         return partial(self._result, future)
 
     @staticmethod
-    def _result(future: Future[Any]) -> Any:
+    def _result(future: Future[list[Outcome]]) -> list[Outcome]:
         try:
             return future.result()
         except BrokenExecutor:
             raise WorkerDiedError from None
 
     def close(self) -> None:
-        # A task may be a whole shard, which nobody wants to wait for after Ctrl-C.
-        workers = list(self._pool._processes.values())
-        self._pool.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
-            worker.terminate()
-        for worker in workers:
-            worker.join()
+        self._is_closing.value = True
+        self._pool.shutdown(cancel_futures=True)
 
 
 class _RunWhenLoaded:

@@ -2,13 +2,13 @@
 
 import os
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyvoice._base.arrays import FLOAT32, Array, mix_down
-from pyvoice.audio.loading import read_file
+from pyvoice._base.arrays import Array
+from pyvoice.audio.cuts import Cutter
 from pyvoice.corpus.clips import Audio
 from pyvoice.corpus.members import OpenFile
 from pyvoice.corpus.places import ARCHIVE_ERRORS
@@ -41,18 +41,32 @@ class Reader:
     """Keeps open what clips in a row share."""
 
     def __init__(self) -> None:
-        self._opened = OpenFile()
+        self._container, self._cutter = OpenFile(), OpenFile()
+        self._last: tuple[Hashable, bytes | Path] = None, b""
 
     def source(self, audio: Audio) -> bytes | Path:
         if audio.problem:
             raise AudioFileError(audio.problem)
-        source = audio.member.fetch(audio.file, self._opened) if audio.member else audio.file
-        if isinstance(source, Path) and os.path.exists(source) and not os.path.isfile(source):
+        # Cuts of one member come in a row, and a compressed stream cannot go back for it.
+        if (key := (audio.file, audio.member)) != self._last[0]:
+            member = audio.member
+            self._last = key, member.fetch(audio.file, self._container) if member else audio.file
+        source = self._last[1]
+        if isinstance(source, Path) and not os.path.isfile(source) and os.path.exists(source):
             raise AudioFileError("is not a plain file")  # a pipe would never end
         return source
 
+    def cutter(self, audio: Audio) -> Cutter:
+        """The cuts of one recording share it, and so take one pass if they are in order."""
+        source = self.source(audio)
+        if not audio.is_cut:
+            self._cutter.close()
+        opened: Cutter = self._cutter.get((audio.name, source), lambda: Cutter(source, audio.name))
+        return opened
+
     def close(self) -> None:
-        self._opened.close()
+        self._cutter.close()
+        self._container.close()
 
 
 class Recording:
@@ -80,32 +94,28 @@ class Recording:
         return [self, *self._others]
 
     @contextmanager
-    def _naming_errors(self) -> Iterator[None]:
+    def _reading(self) -> Iterator[Cutter]:
         try:
-            yield
+            cutter = self._reader.cutter(self.audio)
+            self.codec, self.channels = cutter.codec, cutter.channels
+            yield cutter
         except MissingExtraError:
             raise
         except READING_ERRORS as error:
             raise AudioFileError(reason_for(error, self.audio.name)) from None
+        if cutter.warning and cutter.warning not in self.warnings:
+            self.warnings.append(cutter.warning)
 
     def samples(self) -> tuple[Array, int]:
         """One float32 channel at the clip's own rate, and that rate."""
-        audio = self.audio
-        with self._naming_errors():
-            source = self._reader.source(audio)
-            y, sr, warning = read_file(
-                source, False, audio.offset, audio.duration, FLOAT32, "soxr_hq", audio.name
-            )
-            channels = y.reshape(-1, y.shape[-1])
-            self.channels = len(channels)
-            if audio.channel is not None and audio.channel >= self.channels:
-                raise AudioFileError(f"has no channel {audio.channel}; they count from 0")
-        self.warnings += [warning] if warning else []
-        return mix_down(y) if audio.channel is None else channels[audio.channel], sr
+        with self._reading() as cutter:
+            cut = cutter.cut(self.audio.offset, self.audio.duration, self.audio.channel)
+        return cut.y, cut.sr
 
     def blocks(self) -> Iterator[tuple[Array, int]]:
         """The same piece by piece, so that a recording of any length needs little memory."""
-        yield self.samples()
+        with self._reading() as cutter:
+            yield from cutter.blocks(self.audio.offset, self.audio.duration, self.audio.channel)
 
 
 Work = Callable[[Recording], Result]
@@ -125,11 +135,11 @@ def _outcome(work: Work, recording: Recording) -> Outcome:
     return Outcome(result, "; ".join(text for part in recording.parts for text in part.warnings))
 
 
-def outcomes_of(work: Work, rows: Rows, reader: Reader) -> list[Outcome]:
+def outcomes_of(work: Work, rows: Iterable[tuple[Audio, ...]], reader: Reader) -> list[Outcome]:
     return [_outcome(work, Recording(reader, *parts)) for parts in rows]
 
 
-def run_task(work: Work, rows: Rows) -> list[Outcome]:
+def run_task(work: Work, rows: Iterable[tuple[Audio, ...]]) -> list[Outcome]:
     with closing(Reader()) as reader:
         return outcomes_of(work, rows, reader)
 
@@ -139,14 +149,3 @@ def read_audio(audio: Audio) -> tuple[Array, int, str]:
     with closing(Reader()) as reader:
         recording = Recording(reader, audio)
         return *recording.samples(), "; ".join(recording.warnings)
-
-
-def source_rates(corpus: Any) -> set[int]:
-    """From the first moment of each clip that can be read."""
-    rates = set()
-    for clip in corpus:
-        try:
-            rates.add(read_audio(clip.audio[0]._replace(offset=0, duration=0.01))[1])
-        except AudioFileError:
-            continue
-    return rates

@@ -1,10 +1,9 @@
 """How wide a clip's audio really is, whatever rate it is stored at."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from pyvoice._base.arrays import Array
+from pyvoice.core.spectrum import stft
 
 _FRAME_SECONDS, _N_FRAMES = 0.032, 24
 BIN_HZ = 1 / _FRAME_SECONDS
@@ -14,21 +13,16 @@ _LOWEST_EDGE_HZ = 2500
 _BANDS_BELOW, _BANDS_OF_SLOPE, _CLIFF_DB, _FLOOR_DB, _STILL_THERE_DB = 4, 4, 20.0, 45.0, 12.0
 
 
-def power_spectra(y: Array, sr: float, centres: Array) -> Array:
-    """Of frames around these samples: shape (frames, bins), with bins `BIN_HZ` apart."""
+def mean_power(y: Array, sr: float, centres: Array) -> Array:
+    """The mean spectrum of frames around these samples, with bins `BIN_HZ` apart."""
     size = 2 * round(sr * _FRAME_SECONDS / 2)
     if len(y) < size:
         y = np.pad(y, (0, size - len(y)))
-    starts = np.clip(centres - size // 2, 0, len(y) - size)
-    frames = y[starts[:, None] + np.arange(size)]
-    spectra = np.fft.rfft(frames * _window(size))
-    return np.asarray(spectra.real**2 + spectra.imag**2)
-
-
-@lru_cache(maxsize=8)
-def _window(size: int) -> Array:
-    """Blackman's, whose leakage stays far below a filter's floor."""
-    return np.blackman(size).astype(np.float32)
+    starts = (min(max(centre - size // 2, 0), len(y) - size) for centre in centres.tolist())
+    frames = np.concatenate([y[start : start + size] for start in starts])
+    # Blackman's window leaks far less than a filter lets through.
+    spectra = stft(frames, n_fft=size, hop_length=size, window="blackman", center=False)
+    return np.asarray(np.square(np.abs(spectra)).sum(axis=1) / len(centres))
 
 
 def band_edge(power: Array, sr: float) -> float:
@@ -57,6 +51,6 @@ def bandwidth_hz(y: Array, sr: float) -> float:
 
     Audio of 8 kHz that is stored at 16 kHz gives a little under 4,000.
     """
-    n_frames = int(np.clip(len(y) / sr / _FRAME_SECONDS / 2, _N_FRAMES, 10 * _N_FRAMES))
-    centres = np.linspace(0, len(y), n_frames + 2, dtype=int)[1:-1]
-    return band_edge(power_spectra(y, sr, centres).mean(axis=0), sr)
+    n_frames = min(max(int(len(y) / sr / _FRAME_SECONDS / 2), _N_FRAMES), 10 * _N_FRAMES)
+    centres = np.arange(1, n_frames + 1) * len(y) // (n_frames + 1)
+    return band_edge(mean_power(y, sr, centres), sr)

@@ -71,6 +71,10 @@ def _best_path(gains: Array, before: Turn | None) -> Array:
     totals, origins = np.zeros(gains.shape[1]), []
     if before:
         totals[before.votes.argmax()] = _SWITCH_AFTER_PAUSE
+    # Mostly no change of label could gain as much as it costs.
+    unchanged = totals + gains.sum(axis=0)
+    if totals.max() + gains.max(axis=1).sum() - _SWITCH < unchanged.max():
+        return np.full(len(gains), unchanged.argmax())
     for piece in gains:
         origins.append(
             np.where(totals >= totals.max() - _SWITCH, np.arange(len(piece)), totals.argmax())

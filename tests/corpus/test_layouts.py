@@ -265,7 +265,8 @@ def test_libritts_also_as_it_is_downloaded():
 
 
 def test_common_voice_spontaneous_speech():
-    rows = 'client_id\taudio_id\taudio_file\ttranscription\tgender\nu\t1\ta.mp3\t"So\tfemale_feminine\n'
+    rows = "client_id\taudio_id\taudio_file\ttranscription\tgender\n"
+    rows += 'u\t1\ta.mp3\t"So\tfemale_feminine\n'
     write({"sps/ss-corpus-en.tsv": rows, "sps/audios/a.mp3": wav()})
     assert identities("sps") == [("sps/audios/a.mp3", "female", "u")]
     assert extract("sps/ss-corpus-en.tsv").exit_code == 0

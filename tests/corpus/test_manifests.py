@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import pyvoice
+from pyvoice.corpus import work
 from tests.support.corpora import extract, identities, stereo_wav, table, wav, write
 
 MANIFEST = 'path,label,speaker,note\nclips/a.wav,female,007,\nclips/é b.wav,male,8,"x, y"\n'
@@ -21,6 +22,7 @@ def _clips(_in_an_empty_folder):
         MANIFEST.replace(",", "\t").replace("x\t", "x,").encode("utf-16"),
         "sep=;\r\n" + MANIFEST.replace(",", ";").replace("x;", "x,").replace("\n", "\r\n"),
         MANIFEST.replace("\n", "\r"),
+        "Audio,,\n" + MANIFEST,
         MANIFEST.replace("path,label", "Path, LABEL ").replace("/", "\\"),
         'My "best clips,,\n\n' + MANIFEST.replace("\n", ",,\n,,,\n"),
         MANIFEST.replace("female", " F").replace("male", "Male."),
@@ -94,13 +96,8 @@ def test_accents_in_either_form_are_one_label_and_one_speaker():
 )
 def test_the_encodings_of_excel_on_windows(encoding, speaker, note):
     plain = f"clips/a.wav;f;x;{1000 * 'y'}\n" * 400
-    write(
-        {
-            "data/list.csv": f"path;label;speaker;note\n{plain}clips/a.wav;m;{speaker};{note}\n".encode(
-                encoding
-            )
-        }
-    )
+    text = f"path;label;speaker;note\n{plain}clips/a.wav;m;{speaker};{note}\n"
+    write({"data/list.csv": text.encode(encoding)})
     *_, last = pyvoice.corpus.open("data/list.csv")
     assert (last.speaker, last.metadata["note"]) == (speaker, note)
 
@@ -110,7 +107,7 @@ def test_the_encodings_of_excel_on_windows(encoding, speaker, note):
     [
         "path,start,end,channel\nx.wav,0.1,0.2,0\nx.wav,0.2,,1\n",
         "path;Start;End;Channel\nx.wav;0,1;0,2;A\nx.wav;0,2;0,3;B\n",
-        "path,start_time,end_time,channel\nx.wav,0:00.1,00:00:00.200,left\nx.wav,.2,-1,1.0\n",
+        "path,start_time,end_time,channel\nx.wav,0:00.1,0:00:00.20,left\nx.wav,2E-1,-1,1.0\n",
         "path,offset,duration,channel\nx.wav,0.1,0.1,0\nx.wav,0.2,0.1,1\n",
     ],
 )
@@ -120,6 +117,14 @@ def test_stretches_and_channels(saved):
     left, right = (pyvoice.load(wav(seed), sr=None)[0] for seed in (1, 2))
     expected = pyvoice.Extractor().batch([left[1600:3200], right[3200:]], 16000)
     np.testing.assert_array_equal(table().features, expected)
+
+
+def test_the_cuts_of_a_recording_share_one_opening(monkeypatch):
+    opened, cutter = [], work.Cutter
+    monkeypatch.setattr(work, "Cutter", lambda *given: opened.append(given) or cutter(*given))
+    rows = "".join(f"clips/a.wav,{i / 100},{i / 100 + 0.05}\n" for i in range(20))
+    write({"data/list.csv": "path,start,end\n" + rows})
+    assert (extract("data/list.csv").exit_code, len(table()), len(opened)) == (0, 20, 1)
 
 
 def test_a_duration_alone_or_a_kind_of_channel_only_describes():

@@ -55,11 +55,11 @@ def test_one_bad_file_costs_only_its_row():
 @pytest.mark.filterwarnings("ignore:.*fork")
 @pytest.mark.skipif(sys.platform != "linux", reason="the workers must inherit the patch")
 def test_a_file_that_kills_its_worker_costs_only_its_row(monkeypatch):
-    def read_or_crash(source, *arguments):
-        return os._exit(9) if source.name == "3.wav" else read_file(source, *arguments)
+    def open_or_crash(source, name):
+        return os._exit(9) if source.name == "3.wav" else cutter(source, name)
 
-    read_file = work.read_file
-    monkeypatch.setattr(work, "read_file", read_or_crash)
+    cutter = work.Cutter
+    monkeypatch.setattr(work, "Cutter", open_or_crash)
     write({f"d/{i}.wav": wav(i) for i in range(40)})
     summary = extract_table(pyvoice.corpus.open("d"), "out.csv", n_jobs=2)
     assert summary.failures == [f"{Path('d/3.wav').absolute()}: the process reading it died"]
@@ -240,7 +240,8 @@ def test_dask_without_a_worker_or_without_certificates(cluster):
 
 
 def test_a_dask_worker_without_pyvoice_is_named_and_not_harmed(cluster):
-    start = "import sys; sys.modules['pyvoice'] = None; from distributed.cli.dask_worker import main; main()"
+    start = "import sys; sys.modules['pyvoice'] = None\n"
+    start += "from distributed.cli.dask_worker import main; main()"
     options = (
         "--no-nanny --nthreads 1 --host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0"
     )

@@ -276,6 +276,11 @@ def test_a_damaged_shard_costs_only_what_is_lost():
     assert (result.exit_code, result.output.count("Failed"), len(table())) == (1, 3, 4)
 
 
+def test_tar_files_joined_end_to_end_lose_nothing_silently():
+    write({"both.tar": b"".join(path.read_bytes() for path in Path("shards").iterdir())})
+    assert "there is more after a break" in extract("both.tar").output
+
+
 def shards(n_shards, n_rows):
     for shard in range(n_shards):
         files = {f"{n_rows - i:03}.wav": wav(i % 5, 0.05) for i in range(n_rows)}

@@ -1,5 +1,6 @@
 """The commands in the manual, run on stand-ins for the files that they name."""
 
+import glob
 import re
 import shlex
 import shutil
@@ -7,6 +8,7 @@ import shutil
 import pytest
 
 import pyvoice
+from tests.support.corpora import archived
 from tests.support.learning import buzz_corpus, run
 from tests.support.signals import EXAMPLES, ROOT
 
@@ -20,6 +22,7 @@ SMALLER = {
     "study": "--help",  # tests/studies/test_studies.py runs them
     "download": "--help",
     "extract": "-j1",
+    "audit": "-j1",
 }
 
 
@@ -53,6 +56,7 @@ def files(tmp_path_factory):
             (folder / place).mkdir(parents=True, exist_ok=True)
             shutil.copy(clip.audio[0].file, folder / place)
         rows.append(f"{clip.speaker}\t{clip.path}\t{clip.label}\ttwenties")
+    archived(str(folder / "shards/0.tar"), {"a.flac": (EXAMPLES / "male.flac").read_bytes()})
     (folder / "cv-corpus/tr/validated.tsv").write_text("\n".join(rows))
     for name in ("features.csv", "features.parquet"):
         pyvoice.corpus.extract_table(corpus, folder / name)
@@ -68,7 +72,8 @@ def test_commands(page, files, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(files, tmp_path / "copy"))
     for command in commands(page):
         extra = SMALLER.get(command[0], "") + " --set steps=1" * ("voice_net" in command)
-        run(*command, *extra.split())
+        words = [found for word in command for found in sorted(glob.glob(word)) or [word]]
+        run(*words, *extra.split())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -77,4 +82,5 @@ def test_links_lead_somewhere(page):
         assert (page.parent / target).exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            plain = [re.sub(r"[^\w -]", "", heading.lower()) for heading in headings]
+            assert anchor in [heading.replace(" ", "-") for heading in plain]

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, Literal
 
 from pyvoice.corpus.clips import Audio, Clip
 from pyvoice.corpus.labels import (
@@ -26,8 +26,10 @@ PATH_COLUMNS = (
     *("file_path", "filepath", "filename", "wav_filename", "wav_path", "file", "audio", "wav"),
 )
 _STARTS, _ENDS = ("start", "start_time", "begin_time", "offset"), ("end", "end_time")
-_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d*[.,]?\d+(?:e-?\d+)?|\d+\.) ?s?", re.IGNORECASE)
+_TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d*[.,]?\d+(?:e[+-]?\d+)?|\d+\.) ?s?", re.IGNORECASE)
 _CHANNELS = {"a": 0, "b": 1, "l": 0, "r": 1, "left": 0, "right": 1}
+# The last also turns a space that does not break into a plain one.
+_UNICODE_FORMS: tuple[Literal["NFC", "NFD", "NFKC"], ...] = ("NFC", "NFD", "NFKC")
 _URL = re.compile(r"[a-z][a-z0-9]+://", re.IGNORECASE)
 
 
@@ -52,7 +54,7 @@ def locate(name: str, folder: Place, *elsewhere: Place) -> Audio:
     slashed = name.replace("\\", "/")
     if name == slashed and name.isascii() and ":" not in name and not elsewhere:
         return audio_at(folder / name)
-    spellings = (name, slashed, *(unicodedata.normalize(f, slashed) for f in ("NFC", "NFD")))
+    spellings = (name, slashed, *(unicodedata.normalize(f, slashed) for f in _UNICODE_FORMS))
     for place in (base / spelling for base in (folder, *elsewhere) for spelling in spellings):
         if exists(place):
             return audio_at(place)
@@ -67,7 +69,7 @@ def _seconds(cells: Mapping[str, str], column: str) -> float | None:
     """From "1.5", "1,5" or "1:02.5". An empty cell has none, nor has Kaldi's -1."""
     if (cell := cells.get(column, "")) in ("", "-1", "-1.0"):
         return None
-    if not (time := _TIME.fullmatch(cell)):
+    if not (time := _TIME.fullmatch(unicodedata.normalize("NFKC", cell))):
         raise CorpusError(
             f"{column} is {cell!r}, which is not a time in seconds; correct it, or rename the "
             "column if it does not say which stretch of the audio to read"
