@@ -81,6 +81,11 @@ def test_a_gain_changes_no_answer(model, clip, gain):
     assert model.predict(gain * clip, SR).p_female == pytest.approx(expected.p_female, abs=2e-3)
 
 
+def test_the_one_feature_that_holds_the_level_becomes_a_constant(spoken):
+    X = pyvoice.evaluation.levelled(read_dataset(spoken, features=["mfcc"])).X
+    assert np.flatnonzero(np.ptp(X, axis=0) == 0).tolist() == [0]
+
+
 def test_loudness_counts_where_it_tells_the_classes_apart(tmp_path):
     def write(path, y, label):
         return write_wav(

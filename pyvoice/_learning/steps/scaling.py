@@ -91,18 +91,27 @@ class Level(Step):
     slopes: Array
     usual: Array
 
-    def levels(self, X: Array) -> Array:
-        scaled, shifted = self.exponents != 0, self.slopes != 0
+    def _gains(self, X: Array) -> Array:
+        """From `usual` to each value. NaN in the columns that no gain changes."""
+        scaled, shifted, gains = self.exponents != 0, self.slopes != 0, np.full(X.shape, np.nan)
         ratios = np.maximum(X[:, scaled] / self.usual[scaled], 1e-15)
-        of_scaled = np.log10(ratios) / self.exponents[scaled]
-        of_shifted = (X[:, shifted] - self.usual[shifted]) / self.slopes[shifted]
-        gains = np.sort(np.hstack([of_scaled, of_shifted]))
-        return gains[:, gains.shape[1] // 2]
+        gains[:, scaled] = np.log10(ratios) / self.exponents[scaled]
+        gains[:, shifted] = (X[:, shifted] - self.usual[shifted]) / self.slopes[shifted]
+        return gains
+
+    def _median(self, gains: Array) -> Array:
+        n_changing = np.count_nonzero((self.exponents != 0) | (self.slopes != 0))
+        return np.sort(gains)[:, n_changing // 2]
+
+    def levels(self, X: Array) -> Array:
+        return self._median(self._gains(X))
 
     def __call__(self, X: Array) -> Array:
-        gains = -self.levels(X)[:, None]
-        levelled: Array = X * 10 ** (gains * self.exponents) + gains * self.slopes
-        return levelled
+        gains = self._gains(X)
+        levels = self._median(gains)[:, None]
+        levelled = X * 10 ** (-levels * self.exponents) - levels * self.slopes
+        # Exactly, or scaling by quantiles would make a feature of the rounding errors.
+        return np.where(gains == levels, self.usual, levelled)
 
     def width(self, n_inputs: int) -> int:
         for name in ("exponents", "slopes", "usual"):
