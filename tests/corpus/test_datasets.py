@@ -1,10 +1,11 @@
+import av
 import numpy as np
 import pandas as pd
 import pytest
 
 import pyvoice
 from pyvoice.corpus import read_dataset
-from tests.support.learning import buzz_corpus, example, spoken_corpus, write_wav
+from tests.support.learning import buzz_corpus, example, run, spoken_corpus, write_wav
 from tests.support.signals import DATA
 
 CASES = DATA / "features"
@@ -197,3 +198,17 @@ def test_narrow_clips_in_every_class_cost_the_others_nothing(tmp_path):
         return narrow_if_male(path, y, "male" if path.stem.endswith("-0") else "female")
 
     assert read_dataset(spoken_corpus(tmp_path, 4, write), features="rms").source_rates == [16000]
+
+
+def test_a_codec_that_follows_the_class_is_named(tmp_path):
+    def write(path, y, label):
+        if label == "female":
+            return write_wav(path, y, 16000)
+        with av.open(path.with_suffix(".mp3"), "w") as file:
+            frame = av.AudioFrame.from_ndarray(y[None].astype("f4"), "fltp", "mono")
+            frame.sample_rate, stream = 16000, file.add_stream("mp3", 16000, layout="mono")
+            file.mux([*stream.encode(frame), *stream.encode(None)])
+        return path.with_suffix(".mp3")
+
+    arguments = "evaluate", spoken_corpus(tmp_path, 6, write), "--cv", 2, "-j1"
+    assert "The codec (lossless, mp3) follows the class" in run(*arguments).stdout
