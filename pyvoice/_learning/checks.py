@@ -1,7 +1,7 @@
 """Checking what is to be learnt from, and reading any classifier's answers."""
 
 from copy import copy
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.pipeline import Pipeline
@@ -12,6 +12,11 @@ from pyvoice._learning.folds import column
 from pyvoice.corpus.classes import check_not_continuous
 from pyvoice.corpus.speakers import is_blank
 from pyvoice.errors import ParameterError
+
+
+class Answers(NamedTuple):
+    labels: Array
+    scores: Array  # for each row and class, its probability, or else its margin
 
 
 def checked_labels(y: Any, n_rows: int) -> Array:
@@ -48,8 +53,7 @@ def _margins(estimator: Any, X: Array) -> Array:
     return np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
 
 
-def class_scores(estimator: Any, X: Array) -> tuple[Array, Array]:
-    """Each row's answer, and a score for each class: its probability, or else its margin."""
+def class_scores(estimator: Any, X: Array) -> Answers:
     classes = estimator.classes_
     if hasattr(estimator, "predict_proba"):
         scores = estimator.predict_proba(X)
@@ -62,4 +66,5 @@ def class_scores(estimator: Any, X: Array) -> tuple[Array, Array]:
         last = last[-1]
     # Ours answer with their likeliest class, and some are too slow to ask twice.
     is_ours = type(last).__module__.startswith("pyvoice.classifiers")
-    return classes[scores.argmax(axis=1)] if is_ours else estimator.predict(X), scores
+    labels = classes[scores.argmax(axis=1)] if is_ours else estimator.predict(X)
+    return Answers(labels=labels, scores=scores)

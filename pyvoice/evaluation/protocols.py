@@ -4,7 +4,7 @@ import time
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import delayed
@@ -15,7 +15,7 @@ from sklearn.utils import check_random_state
 from pyvoice import classifiers, selection
 from pyvoice._base.arrays import Array
 from pyvoice._base.checks import integer
-from pyvoice._learning.checks import checked_labels, class_scores
+from pyvoice._learning.checks import Answers, checked_labels, class_scores
 from pyvoice._learning.fitting import fitted, named_refusals, seeded
 from pyvoice._learning.folds import (
     Fold,
@@ -88,15 +88,18 @@ def folds_for(
     return [fold for _ in rounds for fold in k_folds(y, groups, cv, rng)], f"{times}{cv}-fold"
 
 
-def _tested(
-    estimator: Any, X: Array, y: Array, groups: Array | None, fold: Fold
-) -> tuple[Array, Array, float]:
+class _Trial(NamedTuple):
+    answers: Answers
+    fit_seconds: float
+
+
+def _tested(estimator: Any, X: Array, y: Array, groups: Array | None, fold: Fold) -> _Trial:
     train, test = fold
     start = time.perf_counter()
     model = fitted(estimator, X[train], y[train], None if groups is None else groups[train])
     seconds = time.perf_counter() - start
     with named_refusals():
-        return *class_scores(model, X[test]), seconds
+        return _Trial(answers=class_scores(model, X[test]), fit_seconds=seconds)
 
 
 def evaluate_folds(
@@ -105,6 +108,7 @@ def evaluate_folds(
     y: Array,
     groups: Any,
     folds: list[Fold],
+    *,
     n_jobs: int | None = 1,
     columns: list[Array] | None = None,
 ) -> Evaluation:
@@ -119,19 +123,17 @@ def evaluate_folds(
     known = None if groups is None else speakers
     inputs = (X[:, kept] for kept in columns) if columns else [X] * len(folds)
     jobs = (delayed(_tested)(estimator, x, y, known, f) for x, f in zip(inputs, folds, strict=True))
-    answers, scores, seconds = zip(*parallel(n_jobs)(jobs), strict=True)
+    trials: list[_Trial] = parallel(n_jobs)(jobs)
     rows = np.concatenate([test for _, test in folds])
-    true, predicted = (np.searchsorted(labels, part) for part in (y[rows], np.concatenate(answers)))
     found = HeldOutRows(
         rows=rows,
-        y=true,
-        predicted=predicted,
-        scores=np.concatenate(scores),
+        y=np.searchsorted(labels, y[rows]),
+        predicted=np.searchsorted(labels, np.concatenate([t.answers.labels for t in trials])),
+        scores=np.concatenate([trial.answers.scores for trial in trials]),
         speakers=speakers[rows],
     )
-    return replace(
-        Evaluation.of("", "", labels.tolist(), found), fit_seconds=float(np.mean(seconds))
-    )
+    seconds = float(np.mean([trial.fit_seconds for trial in trials]))
+    return replace(Evaluation.of("", "", labels.tolist(), found), fit_seconds=seconds)
 
 
 def evaluate(
@@ -201,7 +203,7 @@ def evaluate(
     protocol += ", speakers kept apart" if known else ", speakers not kept apart"
     for note in notes:
         warnings.warn(note, stacklevel=2)
-    found = evaluate_folds(estimator, X, y, groups, folds, n_jobs)
+    found = evaluate_folds(estimator, X, y, groups, folds, n_jobs=n_jobs)
     notes += grouping_notes
     found = replace(found, classifier=name_of(classifier), protocol=protocol, notes=notes)
     return found.split_by(columns)

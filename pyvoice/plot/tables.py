@@ -25,7 +25,8 @@ _MOST_BARS = 15
 _IMPURITY = "Share of the drop in impurity"
 _LINES = ("-", "--", "-.", ":")
 _UNITS = {
-    **dict.fromkeys(("mfcc", "contrast", "log_mel"), "dB"),
+    **dict.fromkeys(("mfcc", "contrast", "log_mel", "hnr", "cpps", "intensity"), "dB"),
+    **dict.fromkeys(("formants", "formant_bandwidths"), "Hz"),
     **dict.fromkeys(("pitch", "centroid", "bandwidth", "rolloff", "dominant"), "Hz"),
 }
 

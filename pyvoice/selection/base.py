@@ -107,7 +107,7 @@ class Selector(SelectorMixin, BaseEstimator):
             inner_folds(y, speakers, self.cv, seed + i) or k_folds(y, speakers, 2, seed)
             for i in passes
         ]
-        return SubsetScorer(self.estimator, X, y, speakers, runs, self.scoring, seed)
+        return SubsetScorer(self.estimator, X, y, speakers, runs, scoring=self.scoring, seed=seed)
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         X, y = validate_data(self, X, y, dtype=np.float64)
@@ -139,7 +139,7 @@ class Selector(SelectorMixin, BaseEstimator):
             scorer = self._scorer(X, y, groups, seed)
             prefer = "threads" if scorer.is_fast else None
             with parallel(self.n_jobs, prefer=prefer, return_as="generator") as workers:
-                evaluator = Evaluator(scorer, penalty, workers, seconds)
+                evaluator = Evaluator(scorer, penalty=penalty, parallel=workers, seconds=seconds)
                 rng = np.random.default_rng(seed)
                 self._run(
                     evaluator, self._search(lambda b: evaluator(masks_of(b)), d + len(costs), rng)

@@ -11,7 +11,15 @@ from pyvoice.extraction.families import FAMILIES, family_of
 # Milliseconds that each family adds to the spectrum of 5 s of speech; see docs/performance.md.
 _COSTS = dict.fromkeys(FAMILIES, 0.02) | {
     "tonnetz": 1.0,
-    "pitch": 0.25,
+    "voice": 2.5,
+    "formants": 0.9,
+    "formant_bandwidths": 0.9,
+    "jitter": 0.7,
+    "shimmer": 0.7,
+    "hnr": 0.55,
+    "cpps": 0.5,
+    "pitch": 0.4,
+    "intensity": 0.05,
     "dominant": 0.18,
     "chroma": 0.15,
     "contrast": 0.13,

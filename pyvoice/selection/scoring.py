@@ -78,7 +78,7 @@ class SubsetScorer:
     def _ranking(self, columns: Array, fold: Fold, path: Any) -> Array:
         if not path:
             model = self._fitted(columns, fold[0])
-            return class_scores(model, self._X[np.ix_(fold[1], columns)])[1]
+            return class_scores(model, self._X[np.ix_(fold[1], columns)]).scores
         scores: Array = path(columns)
         # Two classes need no probabilities, which would round large log-odds to the same 1.
         return (

@@ -59,9 +59,9 @@ def _search_job(name: str, settings: Settings, data: Dataset, protocol: str) -> 
         name, "dgr", iterations=iterations, random_state=settings.seed, progress=False
     )
     seconds = 20 * (1 + iterations * (1 + (name == "wolf"))) * len(data.y) * 1e-4
-    return Job(
-        seconds, _search, (selector, data.X, data.y, data.speakers if protocol == APART else None)
-    )
+    speakers = data.speakers if protocol == APART else None
+    arguments = {"selector": selector, "X": data.X, "y": data.y, "speakers": speakers}
+    return Job(seconds=seconds, work=_search, arguments=arguments)
 
 
 def compute(data: Dataset, settings: Settings, runner: Runner) -> None:
@@ -83,9 +83,9 @@ def compute(data: Dataset, settings: Settings, runner: Runner) -> None:
                 name,
                 settings,
                 data,
-                protocol,
-                parts,
-                of_mfcc if name.startswith("cnn") else masks,
+                protocol=protocol,
+                folds=parts,
+                columns=of_mfcc if name.startswith("cnn") else masks,
             )
             for name in classifiers.names("dgr")
         }

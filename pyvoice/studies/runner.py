@@ -18,11 +18,11 @@ from pyvoice._learning.workers import parallel
 
 
 class Job(NamedTuple):
-    """`work(*arguments)` returns something that JSON can hold."""
+    """`work(**arguments)` returns something that JSON can hold."""
 
     seconds: float  # roughly
     work: Callable[..., Any]
-    arguments: tuple[Any, ...]
+    arguments: dict[str, Any]
 
 
 def _done(name: str, job: Job, path: Path) -> str:
@@ -32,7 +32,7 @@ def _done(name: str, job: Job, path: Path) -> str:
         threadpool_limits(1),
     ):
         warnings.filterwarnings("ignore", "Got `batch_size`")  # more than a small corpus has
-        write_whole(path, json.dumps(job.work(*job.arguments)).encode())
+        write_whole(path, json.dumps(job.work(**job.arguments)).encode())
     return name
 
 

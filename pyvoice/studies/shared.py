@@ -63,15 +63,8 @@ def learner(study: str, name: str, settings: Settings) -> Any:
     return classifiers.make(name, study, **params)
 
 
-def _score(
-    estimator: Any,
-    X: Array,
-    y: Array,
-    speakers: Array | None,
-    folds: list[Fold],
-    columns: list[Array],
-) -> dict[str, Any]:
-    return evaluate_folds(estimator, X, y, speakers, folds, columns=columns).to_dict()
+def _score(**arguments: Any) -> dict[str, Any]:
+    return evaluate_folds(**arguments).to_dict()
 
 
 def scoring_job(
@@ -79,6 +72,7 @@ def scoring_job(
     name: str,
     settings: Settings,
     data: Dataset,
+    *,
     protocol: str,
     folds: list[Fold],
     columns: list[Array],
@@ -96,8 +90,11 @@ def scoring_job(
         for (train, _), mask in zip(folds, columns, strict=True)
     ]
     speakers = data.speakers if protocol == APART else None
+    rows = {"X": data.X, "y": data.y, "groups": speakers}
     return Job(
-        0.1 + per_fit * sum(sizes), _score, (estimator, data.X, data.y, speakers, folds, columns)
+        seconds=0.1 + per_fit * sum(sizes),
+        work=_score,
+        arguments={"estimator": estimator, **rows, "folds": folds, "columns": columns},
     )
 
 

@@ -103,7 +103,13 @@ def compute(data: Dataset, settings: Settings, runner: Runner) -> None:
             ):
                 protocol = OWN if split == OWN else APART
                 jobs[f"{title}/{split}/{name}"] = scoring_job(
-                    "stacking", name, settings, part, protocol, [fold], columns
+                    "stacking",
+                    name,
+                    settings,
+                    part,
+                    protocol=protocol,
+                    folds=[fold],
+                    columns=columns,
                 )
     runner.run(jobs)
 

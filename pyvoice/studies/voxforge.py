@@ -84,12 +84,12 @@ def compute(data: Dataset, settings: Settings, runner: Runner) -> None:
         for protocol, parts in folds.items():
             columns = [np.ones(len(_STATISTICS), bool)] * len(parts)
             jobs[f"{protocol}/{name}"] = scoring_job(
-                "voxforge", name, settings, coded, protocol, parts, columns
+                "voxforge", name, settings, coded, protocol=protocol, folds=parts, columns=columns
             )
         if name != "svm_rbf":
-            jobs[f"insides/{name}"] = Job(
-                1, _insides, (learner("voxforge", name, settings), coded.X[train], coded.y[train])
-            )
+            estimator = learner("voxforge", name, settings)
+            arguments = {"estimator": estimator, "X": coded.X[train], "y": coded.y[train]}
+            jobs[f"insides/{name}"] = Job(seconds=1, work=_insides, arguments=arguments)
     runner.run(jobs)
 
 

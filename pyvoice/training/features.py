@@ -45,7 +45,7 @@ class _Unstorable(Step):
     reason: str
 
     def __call__(self, X: Array) -> Array:
-        return class_scores(self.estimator, X)[1]
+        return class_scores(self.estimator, X).scores
 
     def width(self, n_inputs: int) -> int:
         return len(self.estimator.classes_)
@@ -60,7 +60,7 @@ def _classifier_steps(estimator: Any, probes: Array) -> list[Step]:
     except ModelError as error:
         return [_Unstorable(estimator, str(error))]
     width_after(steps, probes.shape[1])
-    expected, found = class_scores(estimator, probes)[1], applied(steps, probes)
+    expected, found = class_scores(estimator, probes).scores, applied(steps, probes)
     # Which of several equally near rows counts is left open by scikit-learn.
     may_tie = any(isinstance(step, Neighbours) for step in steps)
     if may_tie or np.allclose(found, expected, rtol=_TOLERANCE, atol=_TOLERANCE):

@@ -116,7 +116,7 @@ def test_estimators_of_your_own_are_converted(estimator):
     X, y, _ = blobs(n_classes=3)
     # Hamming's distances all tie, but for copies.
     rows = X[::3] if "hamming" in repr(estimator) else NEW_ROWS
-    expected = class_scores(estimator.fit(X, y), rows)[1]
+    expected = class_scores(estimator.fit(X, y), rows).scores
     np.testing.assert_allclose(applied(steps_of(estimator), rows), expected, atol=1e-6)
 
 
