@@ -66,9 +66,6 @@ def resolved_model(model: ModelOrPath) -> Model:
     return load_model(model)
 
 
-_resolved = resolved_model
-
-
 def predict(source: Sound, sr: float | None = None, model: ModelOrPath = None) -> Prediction:
     """Whether a voice would be labelled female or male, or what a `model` of your own says.
 
