@@ -4,11 +4,15 @@ from typing import Any, TypedDict, Unpack
 
 from numpy.typing import ArrayLike
 
-from pyvoice._base.arrays import Array, as_signal
+from pyvoice._base.arrays import Array, as_chunk, as_signal
 from pyvoice._native import native
 from pyvoice._plans.cache import plan_for
 from pyvoice._plans.running import run_by_frame
 from pyvoice.errors import ParameterError
+
+# 30 dB over full scale, which no gain or mix reaches by accident.
+_LOUDEST_SAMPLE = 32
+_SECONDS_CHECKED = 3
 
 
 class _SharedOptions(TypedDict, total=False):
@@ -46,6 +50,15 @@ def _checked(options: tuple[tuple[str, Any], ...], known: frozenset[str]) -> dic
     return dict(options)
 
 
+def _check_scale(y: Array, scale_to_int16: Any) -> None:
+    """Kaldi's recipes multiply by 32768 first. Doing so twice would add 20.8 to every value."""
+    if scale_to_int16 and _LOUDEST_SAMPLE < (peak := y.max(initial=0)) <= 2**31:
+        raise ParameterError(
+            f"the audio reaches {peak:g}, far outside -1 to 1, and would be scaled by 32768 again; "
+            "pass it unscaled, or pass scale_to_int16=False"
+        )
+
+
 def _fbank_plan(float64: bool, sr: float, n_mels: int, *options: tuple[str, Any]) -> native.Plan:
     given = _checked(options, FbankOptions.__optional_keys__)
     return native.kaldi_plan(float64, {"sr": sr, "n_mels": n_mels, **given})
@@ -74,7 +87,8 @@ def fbank(
         Kaldi's `num_bins`. Most neural models take 80.
     scale_to_int16 : bool, default True
         Whether to multiply by 32768, the range that Kaldi reads files in. Turn it off for floats
-        that are already in that range, or for a model that was trained on ±1.
+        that are already in that range, or for a model that was trained on ±1. With it, floats
+        above 32 are refused.
     dither : float, default 0
         The deviation of added noise, after that scaling. The noise is the same on every call.
     frame_length_ms, frame_shift_ms : float, default 25 and 10
@@ -96,6 +110,7 @@ def fbank(
     (98, 80)
     """
     y = as_signal(y)
+    _check_scale(y, options.get("scale_to_int16", True))
     return run_by_frame(plan_for(_fbank_plan, y.itemsize == 8, sr, n_mels, *options.items()), y)
 
 
@@ -118,6 +133,7 @@ def mfcc(
     (98, 13)
     """
     y = as_signal(y)
+    _check_scale(y, options.get("scale_to_int16", True))
     plan = plan_for(_mfcc_plan, y.itemsize == 8, sr, n_mels, n_mfcc, *options.items())
     return run_by_frame(plan, y)
 
@@ -138,3 +154,12 @@ class FbankStream(native.Stream):
         self, sr: float = 16000, *, n_mels: int = 23, **options: Unpack[FbankOptions]
     ) -> None:
         self._open(plan_for(_fbank_plan, False, sr, n_mels, *options.items()), True)
+        self._n_to_check = _SECONDS_CHECKED * sr if options.get("scale_to_int16", True) else 0
+
+    def process(self, chunk: ArrayLike, out: Array | None = None) -> Array:
+        """As `pyvoice.Stream.process`."""
+        # The scale shows in the first sound, and later chunks are spared the time of a look.
+        if self._n_to_check > 0 and (samples := as_chunk(chunk)).any():
+            _check_scale(samples, scale_to_int16=True)
+            self._n_to_check -= len(samples)
+        return native.Stream.process(self, chunk, out)

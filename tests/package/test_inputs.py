@@ -36,8 +36,8 @@ OF_AUDIO = {
     "hpss": effects.hpss,
     "deemphasis": effects.deemphasis,
     "split": effects.split,
-    "fbank": pyvoice.speech.fbank,
-    "kaldi mfcc": lambda y: pyvoice.speech.mfcc(y, snip_edges=False),
+    "fbank": lambda y: pyvoice.speech.fbank(y, scale_to_int16=False),
+    "kaldi mfcc": lambda y: pyvoice.speech.mfcc(y, snip_edges=False, scale_to_int16=False),
     "whisper": lambda y: pyvoice.speech.whisper_log_mel(y, pad_seconds=0.5),
     "more families": lambda y: pyvoice.extract(
         y, SR, features=["pitch", "dominant", "rms"], pooling="std"

@@ -105,3 +105,18 @@ def test_cmvn():
     scaled = speech.cmvn(x.swapaxes(1, 2), axis=-1)
     np.testing.assert_allclose(scaled.std(axis=-1), [[1, 1, 1, 1, 0]] * 2, atol=1e-5)
     assert speech.cmvn(np.zeros((0, 23), "f")).shape == (0, 23)
+
+
+def test_floats_that_are_already_scaled_are_refused():
+    y = np.pad(noise(4000), (64000, 0)) * 32768
+
+    def streamed(y, **options):
+        stream = speech.FbankStream(**options)
+        return [stream.process(chunk) for chunk in np.split(y, 17)]
+
+    for call in (speech.fbank, speech.mfcc, streamed):
+        with pytest.raises(pyvoice.ParameterError, match="scale_to_int16=False"):
+            call(y)
+        call(y, scale_to_int16=False)
+        call(y.astype(np.int16))
+        call(y / 32768 * 4)
