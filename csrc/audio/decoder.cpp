@@ -3,8 +3,6 @@
 #include <cerrno>
 #include <utility>
 
-#include "audio/flac_checksum.h"
-
 namespace pv::audio {
 namespace {
 
@@ -14,37 +12,16 @@ constexpr double kMostGapSamples = 1 << 30;
 constexpr double kShortestJumpSeconds = 0.5;
 constexpr int kMostFailuresInARow = 1024;
 
-// FFmpeg's sample formats, in the order of AVSampleFormat.
-struct FrameFormat {
-  Encoding encoding;
-  bool planar;
-};
-constexpr FrameFormat kFrameFormats[] = {
-    {Encoding::u8, false},  {Encoding::s16, false}, {Encoding::s32, false}, {Encoding::f32, false},
-    {Encoding::f64, false}, {Encoding::u8, true},   {Encoding::s16, true},  {Encoding::s32, true},
-    {Encoding::f32, true},  {Encoding::f64, true},  {Encoding::s64, false}, {Encoding::s64, true}};
-
 }  // namespace
 
 Decoder::Decoder(const av::Library& library, const Source& source, const TrackChoice& choice,
                  double start)
     : av_(library),
       demuxer_(library, source, choice),
-      codec_(av_.avcodec_alloc_context3(find_codec()), av_.avcodec_free_context),
-      frame_(av_.av_frame_alloc(), av_.av_frame_free),
+      codec_(open_codec(library, demuxer_)),
       start_(start) {
-  int status = av_.avcodec_parameters_to_context(codec_, demuxer_.stream().codecpar);
-  av_.packet_time_base(codec_) = demuxer_.stream().time_base;
-  if (status >= 0) status = av_.avcodec_open2(codec_, find_codec(), nullptr);
-  if (status < 0) refuse("is not audio that can be read (", av_.describe(status), ")");
   stretch_start = start;
   next_frame();
-}
-
-const av::Named* Decoder::find_codec() const {
-  const av::Named* codec = av_.avcodec_find_decoder(demuxer_.stream().codecpar->codec_id);
-  require(codec, "is in an audio codec that FFmpeg cannot decode");
-  return codec;
 }
 
 void Decoder::set_timing(const Timing& timing) {
@@ -65,7 +42,7 @@ void Decoder::lose(const std::string& why) {
 // A bad packet costs only its own samples.
 bool Decoder::decode_frame() {
   for (int failures = 0; failures < kMostFailuresInARow;) {
-    const int status = av_.avcodec_receive_frame(codec_, frame_);
+    const int status = codec_->receive(frame_);
     if (status == av::kEndOfFile || (status == -EAGAIN && draining_)) return false;
     if (status == -ENOMEM) throw std::bad_alloc();
     if (status == -EAGAIN) {
@@ -74,7 +51,7 @@ bool Decoder::decode_frame() {
     } else if (status < 0) {
       lose(av_.describe(status));
       ++failures;
-    } else if (frame_->nb_samples > 0) {
+    } else if (frame_.n > 0) {
       return true;
     }
   }
@@ -90,10 +67,7 @@ void Decoder::feed() {
   } while (packet && skim(*packet));
   skimming_ = false;
   draining_ = !packet;
-  // A damaged frame would be decoded to noise. FFmpeg decides, as a tag may follow a good one.
-  if (packet && facts().codec == "flac" && !passes_flac_checksum(packet->data, packet->size))
-    av_.av_opt_set(codec_, "err_detect", "crccheck+explode", 0);
-  const int status = av_.avcodec_send_packet(codec_, packet);
+  const int status = codec_->send(packet);
   if (status < 0 && packet) lose(av_.describe(status));
 }
 
@@ -112,12 +86,12 @@ bool Decoder::skim(const av::Packet& packet) {
 
   if (!skimming_) {
     // The decoder may still hold a few samples.
-    av_.avcodec_send_packet(codec_, nullptr);
-    while (av_.avcodec_receive_frame(codec_, frame_) >= 0) position += frame_->nb_samples;
-    av_.avcodec_flush_buffers(codec_);
+    codec_->send(nullptr);
+    while (codec_->receive(frame_) >= 0) position += frame_.n;
+    codec_->flush();
     skimming_ = warming_up_ = true;
   }
-  place(packet.pts);
+  place(demuxer_.seconds(packet.pts));
   position += silence_ + packet_samples_;
   silence_ = 0;
   return true;
@@ -126,37 +100,28 @@ bool Decoder::skim(const av::Packet& packet) {
 void Decoder::next_frame() {
   ended = !decode_frame();
   if (!ended) return accept_frame();
-  const bool has_lost_end = timing_.lost_end > 0;
-  const double missing = (std::exchange(timing_.lost_end, 0) - origin_) * format.sr - position;
-  if (!has_lost_end || missing < 1 || missing > kMostGapSamples) return;
+  if (timing_.lost_end <= 0) return;
+  const OpusHeader& opus = demuxer_.opus;
+  const double end = static_cast<double>(std::exchange(timing_.lost_end, 0) - opus.pre_skip) /
+                     (opus.sr ? kOpusRate : format.sr);
+  const double missing = (end - origin_) * format.sr - position;
+  if (missing < 1 || missing > kMostGapSamples) return;
   silence_ = std::llround(missing);
   ended = false;
 }
 
 void Decoder::accept_frame() {
-  const Format found{av_.sample_rate(codec_), av_.channels(codec_)};
-  check_format(found);
-  const auto kind = static_cast<std::size_t>(frame_->format);
-  require(kind < std::size(kFrameFormats), "has samples of an unknown type");
-  const auto [encoding, planar] = kFrameFormats[kind];
-  const Index n = frame_->nb_samples, n_planes = planar ? found.channels : 1;
-  const bool holds_them =
-      n * found.channels / n_planes * bytes_per_value(encoding) <= frame_->linesize[0] &&
-      (frame_->extended_data != frame_->data || (n_planes <= 8 && frame_->data[n_planes - 1]));
-  require(holds_them, "is damaged: a frame does not have the channels of its stream");
-
+  const Format found{frame_.sr, frame_.stored.channels};
   if (format.sr == 0) {
     format = found;
-    origin_ = first_stamp = frame_->pts == av::kNoTime ? 0 : demuxer_.seconds(frame_->pts);
+    origin_ = first_stamp = std::isnan(frame_.stamp) ? 0 : frame_.stamp;
     lost_ = false;
   } else {
     if (found != format) begin_stretch(found);
-    place(frame_->pts);
+    place(frame_.stamp);
   }
-  stored_ = {frame_->extended_data, planar, {encoding, false}, found.channels};
-  frame_left_ = n;
-  n_alike_ = n == packet_samples_ ? n_alike_ + 1 : 1;
-  packet_samples_ = n;
+  n_alike_ = frame_.n == packet_samples_ ? n_alike_ + 1 : 1;
+  frame_left_ = packet_samples_ = frame_.n;
 }
 
 void Decoder::begin_stretch(Format next) {
@@ -168,13 +133,13 @@ void Decoder::begin_stretch(Format next) {
   timing_.jumps_until = 0;
 }
 
-Index Decoder::stamped_position(std::int64_t stamp) const {
-  return std::llround(std::clamp((demuxer_.seconds(stamp) - origin_) * format.sr, -1e18, 1e18));
+Index Decoder::stamped_position(double stamp) const {
+  return std::llround(std::clamp((stamp - origin_) * format.sr, -1e18, 1e18));
 }
 
 // Fits the samples that have this stamp, and follow those so far, into the time line.
-void Decoder::place(std::int64_t stamp) {
-  if (stamp == av::kNoTime) return;
+void Decoder::place(double stamp) {
+  if (std::isnan(stamp)) return;
   if (needs_anchor_) position = stamped_position(stamp);
   const Index gap = stamped_position(stamp) - position;
   const double seconds = static_cast<double>(gap) / format.sr;
@@ -195,7 +160,7 @@ void Decoder::place(std::int64_t stamp) {
 void Decoder::take(Index n, Output* out) {
   const Index silent = std::min(n, silence_), heard = std::min(n - silent, frame_left_);
   if (out && silent) out->append_silence(silent);
-  if (out && heard) out->append(stored_, frame_->nb_samples - frame_left_, heard);
+  if (out && heard) out->append(frame_.stored, frame_.first + frame_.n - frame_left_, heard);
   silence_ -= silent;
   frame_left_ -= heard;
   position += silent + heard;
@@ -209,7 +174,7 @@ void Decoder::read(Output& out) {
 
 bool Decoder::jump(double seconds) {
   if (!demuxer_.jump(origin_ + seconds - stretch_start)) return false;
-  av_.avcodec_flush_buffers(codec_);
+  codec_->flush();
   silence_ = frame_left_ = 0;
   draining_ = is_uneven_ = false;
   warming_up_ = needs_anchor_ = true;
@@ -234,7 +199,7 @@ bool Decoder::seek(double seconds) {
   skim_until_ = 0;
   warming_up_ = false;
   // Stamps that were rounded, as when a file is copied to another container, do not count samples.
-  return !(jumps && timing_.skims && is_uneven_);
+  return !(jumps && timing_.may_be_rounded && is_uneven_);
 }
 
 }  // namespace pv::audio

@@ -93,8 +93,7 @@ Demuxer::Demuxer(const av::Library& library, const Source& source, const TrackCh
   seconds_per_tick_ =
       static_cast<double>(stream_->time_base.num) / std::max(1, stream_->time_base.den);
   facts.codec = av_.avcodec_get_name(codec.codec_id);
-  if (codec.extradata) facts.setup.assign(codec.extradata, codec.extradata + codec.extradata_size);
-  facts.n_streams = file_->nb_streams;
+  if (facts.codec == "opus") opus = read_opus_header(codec.extradata, codec.extradata_size);
   facts.first_byte = waiting_.empty() ? -1 : (*waiting_.front())->pos;
   has_pages_ = choice.first_page > 0 && file_->nb_streams == 1;
   page_start_ = choice.first_page;
@@ -190,8 +189,7 @@ void Demuxer::restamp_page(bool is_first_page) {
   av::Packet* const first = *packet_;
   if (first->pts == av::kNoTime) return;
   std::int64_t end = first->pts + first->duration, true_end = stream_->duration;
-  if (true_end != av::kNoTime && facts.codec == "opus" && facts.setup.size() >= 12)
-    true_end -= Byte(facts.setup[10]) | Byte(facts.setup[11]) << 8;  // its pre-skip
+  if (true_end != av::kNoTime) true_end -= opus.pre_skip;
   std::size_t n_on_page = 0;
   for (;; ++n_on_page) {
     if (n_on_page == waiting_.size()) {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "audio/ffmpeg.h"
-#include "audio/source.h"
+#include "audio/opus_header.h"
 
 namespace pv::audio {
 
@@ -19,8 +19,8 @@ struct TrackChoice {
 };
 
 struct TrackFacts {
-  std::string container, codec, setup;  // the last is the codec's own header
-  Index n_tracks, n_streams;
+  std::string container, codec;
+  Index n_tracks;
   Index first_byte;       // of the first packet, or -1
   double stated_seconds;  // or 0
   double earliest;        // the time at which the first stream of any kind starts, or infinity
@@ -36,9 +36,12 @@ class Demuxer {
   bool jump(double seconds);
 
   const av::Stream& stream() const { return *stream_; }
-  double seconds(std::int64_t ticks) const { return ticks * seconds_per_tick_; }
+  double seconds(std::int64_t ticks) const {
+    return ticks == av::kNoTime ? NAN : ticks * seconds_per_tick_;
+  }
 
   TrackFacts facts{};
+  OpusHeader opus{};
   // Why packets were lost just before the last one given, if they were.
   std::string loss;
 

@@ -11,6 +11,11 @@ Library::Library(void* (*find)(const char* name)) {
   if (!name) throw std::runtime_error("it lacks " #name);
   PV_FFMPEG_FUNCTIONS(PV_FIND)
 #undef PV_FIND
+#define PV_FIND(name, ...)                              \
+  name = reinterpret_cast<decltype(name)>(find(#name)); \
+  has_opus &= name != nullptr;
+  PV_OPUS_FUNCTIONS(PV_FIND)
+#undef PV_FIND
   constexpr unsigned kFormatVersionOf7 = 61;
   if (avformat_version() >> 16 < kFormatVersionOf7)
     throw std::runtime_error("it is older than 7.0");

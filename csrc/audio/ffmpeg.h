@@ -13,7 +13,7 @@
 namespace pv::audio::av {
 
 constexpr std::int64_t kNoTime = INT64_MIN;
-constexpr int kEndOfFile = -0x20464f45, kExit = -0x54495845;
+constexpr int kEndOfFile = -0x20464f45, kExit = -0x54495845, kInvalidData = -0x41444e49;
 constexpr int kAudio = 1;                 // AVMEDIA_TYPE_AUDIO
 constexpr int kDefaultTrack = 1;          // AV_DISPOSITION_DEFAULT
 constexpr int kDiscardAll = 48;           // AVDISCARD_ALL
@@ -24,6 +24,7 @@ constexpr int kSeekBackward = 1;          // AVSEEK_FLAG_BACKWARD
 constexpr int kSeekSize = 0x10000;        // AVSEEK_SIZE
 constexpr int kSamplesToSkip = 11;        // AV_PKT_DATA_SKIP_SAMPLES
 constexpr double kSecondsPerTick = 1e-6;  // of a whole file's duration
+constexpr int kOpusReset = 4028, kOpusSetGain = 4034;
 
 struct Rational {
   int num, den;
@@ -101,6 +102,7 @@ struct ChannelLayout {
 };
 
 struct CodecContext;
+struct OpusDecoder;
 
 using ReadCallback = int (*)(void* opaque, std::uint8_t* to, int n);
 using SeekCallback = std::int64_t (*)(void* opaque, std::int64_t offset, int whence);
@@ -139,6 +141,13 @@ using SeekCallback = std::int64_t (*)(void* opaque, std::int64_t offset, int whe
   X(av_seek_frame, int, FormatContext*, int, std::int64_t, int)                                \
   X(avformat_version, unsigned)
 
+// Those of libopus, which FFmpeg is nearly always built with.
+#define PV_OPUS_FUNCTIONS(X)                                                                   \
+  X(opus_decoder_create, OpusDecoder*, std::int32_t, int, int*)                                \
+  X(opus_decoder_ctl, int, OpusDecoder*, int, ...)                                             \
+  X(opus_decode_float, int, OpusDecoder*, const std::uint8_t*, std::int32_t, float*, int, int) \
+  X(opus_decoder_destroy, void, OpusDecoder*)
+
 class Library {
  public:
   // `find` gives a function's address, or null. Throws if this is no FFmpeg that we can use.
@@ -146,7 +155,9 @@ class Library {
 
 #define PV_DECLARE(name, Result, ...) Result (*name)(__VA_ARGS__);
   PV_FFMPEG_FUNCTIONS(PV_DECLARE)
+  PV_OPUS_FUNCTIONS(PV_DECLARE)
 #undef PV_DECLARE
+  bool has_opus = true;
 
   int& sample_rate(CodecContext* codec) const { return field<int>(codec, rate_offset_); }
   int channels(CodecContext* codec) const {

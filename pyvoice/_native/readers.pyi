@@ -8,9 +8,7 @@ ENCODINGS: tuple[str, ...]
 class TrackFacts(TypedDict):
     container: bytes
     codec: bytes
-    setup: bytes
     n_tracks: int
-    n_streams: int
     first_byte: int
     stated_seconds: float
     earliest: float
@@ -53,10 +51,11 @@ class Decoder(Reader):
         self,
         *,
         lead: float,
-        lost_end: float,
+        lost_end: int,
         tolerance: float,
         pre_roll: float,
         jumps_until: float,
+        may_be_rounded: bool,
         skims: bool,
     ) -> None: ...
 

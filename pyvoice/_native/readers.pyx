@@ -79,12 +79,13 @@ cdef extern from "audio/decoder.h" namespace "pv::audio" nogil:
         Index track, first_page
         bool to_the_end
     cdef struct TrackFacts:
-        string container, codec, setup
-        Index n_tracks, n_streams, first_byte
+        string container, codec
+        Index n_tracks, first_byte
         double stated_seconds, earliest
     cdef struct Timing:
-        double lead, lost_end, tolerance, pre_roll, jumps_until
-        bool skims
+        double lead, tolerance, pre_roll, jumps_until
+        Index lost_end
+        bool may_be_rounded, skims
     cdef cppclass CoreDecoder "pv::audio::Decoder"(CoreReader):
         CoreDecoder(const Library&, const Source&, const TrackChoice&, double) except +raise_error
         void set_timing(const Timing&) except +raise_error

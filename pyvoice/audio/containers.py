@@ -3,6 +3,7 @@
 import re
 import struct
 
+from pyvoice.audio import mp3
 from pyvoice.audio.sources import Patched, Source
 from pyvoice.errors import AudioFileError
 
@@ -42,44 +43,15 @@ _MOST_CHUNKS = 256
 # What a writer states that cannot come back to its header.
 _PLACEHOLDER_SIZES = range(0x7E00_0000, 0x8100_0000)
 
-_MP3_RATES = (44100, 48000, 32000)
-_MPEG1_KILOBITS = (32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320)
-_MPEG2_KILOBITS = (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160)
-
-
-def after_tag(source: Source) -> int:
-    """Where the audio starts, after any ID3v2 tag."""
-    header = source.read(0, 10)
-    if len(header) < 10 or not header.startswith(b"ID3"):
-        return 0
-    return 10 + (header[6] << 21 | header[7] << 14 | header[8] << 7 | header[9])
-
-
-def _starts_mp3(source: Source, position: int) -> bool:
-    """Whether a Layer III frame is here, with another like it just after (ISO 11172-3, 2.4.2.3)."""
-    header = source.read(position, 3)
-    if len(header) < 3 or header[0] != 0xFF or header[1] & 0xE6 != 0xE2:
-        return False
-    version, bit_rate, rate = header[1] >> 3 & 3, header[2] >> 4, header[2] >> 2 & 3
-    if version == 1 or bit_rate in (0, 15) or rate == 3:
-        return False
-    if version == 3:
-        size = 144_000 * _MPEG1_KILOBITS[bit_rate - 1] // _MP3_RATES[rate]
-    else:
-        sr = _MP3_RATES[rate] // (2 if version == 2 else 4)
-        size = 72_000 * _MPEG2_KILOBITS[bit_rate - 1] // sr
-    following = source.read(position + size + (header[2] >> 1 & 1), 2)
-    return len(following) == 2 and following[0] == 0xFF and following[1] | 1 == header[1] | 1
-
 
 def demuxer_of(source: Source) -> str:
     """The container, if it is a common one and beyond doubt, or else an empty string."""
     if found := _AUDIO.match(source.head):
         return found.lastgroup or ""
-    start = after_tag(source)
+    start = mp3.after_tag(source)
     if start and source.read(start, 4) == b"fLaC":
         return "flac"
-    return "mp3" if _starts_mp3(source, start) else ""
+    return "mp3" if mp3.first_frame(source, start) else ""
 
 
 def without_alac_remainder(source: Source) -> Source:

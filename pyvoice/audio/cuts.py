@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 from pyvoice._base.arrays import FLOAT32, Array
+from pyvoice._native import readers
 from pyvoice.audio.loading import check_span, joined
 from pyvoice.audio.mixing import Mixer, one_channel
 from pyvoice.audio.recording import Recording
@@ -82,7 +83,7 @@ class Cutter:
         """The samples from `offset` on, for `duration` seconds or to the end."""
         offset, duration = check_span(offset, duration)
         recording = self._recording
-        steps_back = recording.part.decoder is None
+        steps_back = isinstance(recording.part.reader, readers.PcmReader)
         if channel is None and (duration is None or steps_back):
             self._kept = None
             recording.start_at(offset)

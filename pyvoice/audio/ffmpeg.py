@@ -19,7 +19,8 @@ def _libraries(package: Path) -> list[ctypes.CDLL]:
         modules = [path for ending in EXTENSION_SUFFIXES for path in package.glob(f"_*{ending}")]
         return [ctypes.CDLL(str(module)) for module in modules]
     folders = (package.with_name("av.libs"), Path(sys.prefix, "Library", "bin"))
-    found = next(filter(None, (list(folder.glob("av*.dll")) for folder in folders)), [])
+    folder = next(filter(Path.is_dir, folders), package)
+    found = [*folder.glob("av*.dll"), *folder.glob("*opus*.dll")]
     return [ctypes.CDLL(str(library)) for library in found]
 
 

@@ -11,12 +11,13 @@ from numpy.typing import DTypeLike
 from pyvoice._base.arrays import FLOAT32, FLOAT64, Array, result_type
 from pyvoice._base.checks import positive_real, real
 from pyvoice.audio.facts import file_duration
-from pyvoice.audio.recording import Recording, is_sound_file
+from pyvoice.audio.recording import Recording
 from pyvoice.audio.resampling import check_quality, resample
+from pyvoice.audio.sound_files import is_sound_file
 from pyvoice.audio.sources import AudioFile
 from pyvoice.errors import ParameterError
 
-__all__ = ["AudioFile", "check_span", "file_duration", "joined", "load", "read_file"]
+__all__ = ["AudioFile", "check_span", "file_duration", "joined", "load"]
 
 
 def check_span(offset: Any, duration: Any) -> tuple[float, float | None]:
@@ -44,21 +45,6 @@ def joined(pieces: list[tuple[Array, int]], res_type: str = "soxr_hq") -> tuple[
             stretch = resample(stretch, orig_sr=rate, target_sr=sr, res_type=res_type)
         stretches.append(stretch)
     return np.concatenate(stretches, axis=1) if len(stretches) > 1 else stretches[0], sr
-
-
-def read_file(
-    path: AudioFile,
-    mono: bool,
-    offset: float,
-    duration: float | None,
-    sample_type: np.dtype[Any],
-    res_type: str,
-    name: str = "",
-) -> tuple[Array, int, str]:
-    from pyvoice.audio.cuts import Cutter
-
-    with Cutter(path, name) as cutter:
-        return cutter.cut(offset, duration)
 
 
 def load(

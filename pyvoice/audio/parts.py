@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from pyvoice._native import readers
 from pyvoice.audio import containers, flac, ogg
-from pyvoice.audio.adapters import Adapter, Downsampled, SoundFileReader
+from pyvoice.audio.sound_files import SoundFileReader
 from pyvoice.audio.sources import Source
 from pyvoice.errors import AudioFileError
 
@@ -28,30 +28,30 @@ _PLAIN_CODEC = re.compile(r"pcm_(?P<encoding>u8|s\d+|f32|f64|mulaw|alaw)(?P<orde
 # The packets of these are all as long as each other, and this many seconds make a decoder forget
 # where it started.
 _PRE_ROLLS = {
-    **dict.fromkeys(("mp1", "mp2", "mp3", "aac", "ac3", "eac3", "opus"), 0.5),
+    **dict.fromkeys(("mp1", "mp2", "mp3", "aac", "ac3", "eac3"), 0.5),
+    "opus": 0.32,
     **dict.fromkeys(("alac", "adpcm_ms", "adpcm_ima_wav"), 0.0),
 }
 _VORBIS_PRE_ROLL = 0.25
 _ALAC_BLOCK = 4096
-_OPUS_RATES = (8000, 12000, 16000, 24000, 48000)
 
 
 class Part(NamedTuple):
-    reader: readers.Reader | Adapter
+    reader: readers.Reader | SoundFileReader
     container: str
     codec: str
     stated_seconds: float  # 0 if the file does not say
     n_samples: int | None = None  # if it is known without decoding
     n_tracks: int = 1
     next_file: int = 0  # where another file is joined on
-    decoder: readers.Decoder | None = None
     flaw: str = ""  # damage that was seen before reading, and is told at the end
 
     def problem(self) -> str:
         """What has been found wrong so far."""
-        if self.decoder and self.decoder.gap_seconds and self.container == "flac":
+        reader = self.reader
+        if self.container == "flac" and isinstance(reader, readers.Decoder) and reader.gap_seconds:
             return "frames are missing"
-        return (self.decoder or self.reader).problem or (self.flaw if self.reader.ended else "")
+        return reader.problem or (self.flaw if reader.ended else "")
 
 
 def sound_file_part(sound: Any) -> Part:
@@ -129,13 +129,6 @@ def _can_jump(container: str, codec: str) -> bool:
     )
 
 
-def _at_source_rate(decoder: readers.Decoder, opus_header: bytes) -> readers.Reader | Adapter:
-    """Opus keeps the rate of what was encoded (RFC 7845, 5.1), and has five rates of its own."""
-    stated = int.from_bytes(opus_header[12:16], "little") or _OPUS_RATES[-1]
-    sr = next((rate for rate in _OPUS_RATES if rate >= stated), _OPUS_RATES[-1])
-    return decoder if sr >= decoder.sr else Downsampled(decoder, sr)
-
-
 def _decoded_part(
     source: Source,
     request: _Request,
@@ -170,18 +163,17 @@ def _decoded_part(
     # Stamps and stated lengths mostly count from 0, whenever the first sample is.
     stated = max(0, facts["stated_seconds"] - max(0, decoder.first_stamp - lead))
     jumps = request.jumps and _can_jump(container, codec)
-    pre_skip = int.from_bytes(facts["setup"][10:12], "little") if codec == "opus" else 0
     decoder.set_timing(
         lead=lead,
-        lost_end=max(0, lost_end - pre_skip) / decoder.sr + min(0, decoder.first_stamp),
+        lost_end=lost_end,
         tolerance=_TOLERANCES.get(container, math.inf),
         pre_roll=_VORBIS_PRE_ROLL if codec == "vorbis" else _PRE_ROLLS.get(codec, 0),
         jumps_until=(max(0, stated - 0.1) if stated else math.inf) if jumps else 0,
-        skims=codec in _PRE_ROLLS and not (jumps and codec == "opus"),
+        may_be_rounded=container == "mov",
+        skims=codec in _PRE_ROLLS,
     )
-    reader = _at_source_rate(decoder, facts["setup"]) if codec == "opus" else decoder
     flaw = "its first frames are missing" if lead and n_samples is not None else ""
-    return Part(reader, container, codec, stated, n_samples, facts["n_tracks"], 0, decoder, flaw)
+    return Part(decoder, container, codec, stated, n_samples, facts["n_tracks"], flaw=flaw)
 
 
 def _flac_part(source: Source, request: _Request) -> Part:

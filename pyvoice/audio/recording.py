@@ -1,7 +1,6 @@
 """An open recording, which gives its samples from any time on."""
 
 import math
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -15,6 +14,7 @@ from pyvoice._native import native
 from pyvoice.audio import containers
 from pyvoice.audio.mixing import cancels
 from pyvoice.audio.parts import open_part, sound_file_part
+from pyvoice.audio.sound_files import is_sound_file
 from pyvoice.audio.sources import OpenSource, name_of
 from pyvoice.errors import AudioFileError, ParameterError
 
@@ -25,11 +25,6 @@ _MOST_SECONDS_SHORT = 0.25
 _SPARE_SAMPLES = 4096
 _MOST_GUESSED_SAMPLES = 1 << 22
 _NEVER_OVERFLOW = ("pcm_s", "pcm_u", "pcm_mulaw", "pcm_alaw", "flac")
-
-
-def is_sound_file(audio: Any) -> bool:
-    soundfile = sys.modules.get("soundfile")
-    return soundfile is not None and isinstance(audio, soundfile.SoundFile)
 
 
 def _lasts(seconds: float, name: str, track: int | None, file: IO[bytes]) -> bool:
@@ -60,7 +55,7 @@ class Recording:
             self.part = sound_file_part(audio)
         else:
             is_enough = None if until is None else partial(_lasts, until, self.name, track)
-            self._source = OpenSource(audio, is_enough)
+            self._source = audio if type(audio) is OpenSource else OpenSource(audio, is_enough)
         try:
             if self._source:
                 self._open_first(self._source)

@@ -12,7 +12,7 @@ import pytest
 import soundfile
 
 import pyvoice
-from tests.audio.files import AUDIO, AWKWARD, REFERENCE, encoded, lag, likeness, utterance
+from tests.audio.files import AUDIO, AWKWARD, REFERENCE, encoded, likeness, utterance
 from tests.support.signals import noise
 
 WAV = REFERENCE.read_bytes()
@@ -190,9 +190,8 @@ def test_opus_has_the_rate_of_its_header(sr):
     )
     expected, expected_sr = soundfile.read(io.BytesIO(data), dtype="float32")
     y, found_sr = pyvoice.load(data, sr=None)
-    assert (len(y), found_sr) == (len(expected), expected_sr)
-    assert likeness(y, expected) > 0.97
-    assert lag(y, expected) in (0, 1, 2 * len(y) - 1)
+    assert found_sr == expected_sr
+    np.testing.assert_allclose(y, expected, rtol=0, atol=1e-4)
 
 
 def test_headerless_files(tmp_path):
