@@ -171,9 +171,10 @@ def checked_source(source: Path, output: Path, options: dict[str, Any], ours: An
 
 def dataset_from(source: Any, options: dict[str, Any], levelled: bool = False) -> "Dataset":
     """Says on standard error what it holds."""
+    import pyvoice.evaluation as evaluation
     from pyvoice.cli.running import say
 
     data = pyvoice.corpus.read_dataset(source, **reading_options(options))
-    data = pyvoice.evaluation.levelled(data) if levelled else data
+    data = evaluation.levelled(data) if levelled else data
     say(*data.notes, data.describe())
     return data

@@ -13,12 +13,12 @@ _AGE = re.compile(r"(?:^|[\W_])age(?:$|[\W_])", re.IGNORECASE)
 
 
 def _numbers(labels: Array) -> Array:
-    """The distinct labels in order, or none unless nearly all are numbers."""
+    """The distinct labels in order, or none unless most are numbers."""
     distinct, found = set(labels.tolist()), set()
     for label in distinct:
         with suppress(TypeError, ValueError):
             found.add(float(str(label).replace(",", ".")))
-    return np.array(sorted(found) if len(found) > 0.8 * len(distinct) else [])
+    return np.array(sorted(found) if len(found) > 0.5 * len(distinct) else [])
 
 
 def check_not_continuous(labels: Array, column: str = "") -> None:

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -151,3 +153,8 @@ def test_the_command_gives_json_text_and_a_page(table, tmp_path):
         "Error: The 'C' parameter"
         in run("evaluate", table, "--set", "C=-1", "-j1", status=1).stderr
     )
+
+
+def test_the_command_imports_what_it_needs(table):
+    command = [sys.executable, "-m", "pyvoice", "evaluate", table, "--classifier", "lda", "-j1"]
+    assert "speakers kept apart" in subprocess.check_output(command, text=True)
