@@ -43,7 +43,7 @@ class GriffinLimPlan final : public Plan {
     const SignalKernels<T>& kernels = *kernels_.signal;
     const Index bins = analysis_.bins(), stride = row_stride(bins);
     // A length with another number of frames only cuts or pads the last round.
-    const bool fits = framing.count_or_zero(length) == n_frames;
+    const bool fits = length > 0 && framing.count_or_zero(length) == n_frames;
     const Index n = fits ? length : std::max<Index>(1, framing.span(n_frames));
     T *heard = workspace.take<T>(n), *made = workspace.take<T>(n);
     const Index history_stride = 2 * round_up(bins, kernels_.lanes);

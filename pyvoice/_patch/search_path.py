@@ -5,7 +5,7 @@ import sys
 from importlib.machinery import ModuleSpec, PathFinder
 
 _HOOK = os.path.join(os.path.dirname(os.path.abspath(__file__)), "path")
-# For packages that ask which version of librosa is installed.
+# For packages that ask for librosa's version. It is an egg-info file, since wheels drop dist-info.
 _METADATA = os.path.join(_HOOK, "metadata")
 
 

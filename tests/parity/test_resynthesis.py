@@ -94,6 +94,7 @@ def test_griffinlim_takes_any_length_and_warns_of_momentum():
     whole = pyvoice.griffinlim(S, init=None, n_iter=2)
     np.testing.assert_array_equal(pyvoice.griffinlim(S, init=None, n_iter=2, length=99), whole[:99])
     assert not pyvoice.griffinlim(0 * S).any()
+    assert pyvoice.griffinlim(S[:, :1], pad_mode="reflect").shape == (0,)
     with pytest.warns(UserWarning, match="momentum"):
         pyvoice.griffinlim(S, momentum=1.1, n_iter=1)
 
