@@ -5,12 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from sys import intern
 
+import numpy as np
+
+from pyvoice._base.arrays import Array
 from pyvoice.corpus.clips import Clip
 from pyvoice.corpus.facts import ClipFacts, FactGatherer
 from pyvoice.corpus.work import Recording, Result
 from pyvoice.model.hearing import PortableModel, blocks_for
-from pyvoice.model.prediction import NO_SPEECH, Prediction
-from pyvoice.model.voice import LOWEST_RATE, VoiceModel, bundled_model
+from pyvoice.model.network import RATE, STEP
+from pyvoice.model.prediction import NO_SPEECH, Prediction, Segment
+from pyvoice.model.voice import LOWEST_RATE, Blocks, VoiceModel, bundled_model
 
 MIXED = "mixed"
 _CLIPPED_SHARE = 0.001
@@ -41,17 +45,33 @@ def _has_a_second_voice(turns: Sequence[Prediction]) -> bool:
     return second >= max(_LEAST_SECOND_VOICE_SECONDS, _LEAST_SECOND_VOICE_SHARE * whole)
 
 
+def _may_have_two_voices(steps: Sequence[Array]) -> bool:
+    """A quick look at which label each step of speech favours. Most clips need no more."""
+    favoured = np.concatenate([rows["logits"][rows["speech"] > 0] for rows in steps]).argmax(axis=1)
+    n_others = len(favoured) - np.bincount(favoured, minlength=1).max()
+    return bool(n_others * STEP / RATE >= _LEAST_SECOND_VOICE_SECONDS / 2)
+
+
+def _hear(model: VoiceModel, blocks: Blocks) -> tuple[Prediction, list[Segment]]:
+    """The answer, and the turns if the clip is long or may have two voices."""
+    listener = model.listen(RATE)
+    steps = list(listener.steps(blocks))
+    found = listener.estimate()
+    needs_turns = found.speech_seconds > _LONGEST_UTTERANCE_SECONDS or _may_have_two_voices(steps)
+    return found, list(model._segments(steps)) if needs_turns else []
+
+
 def examine(portable: PortableModel, recording: Recording) -> Result:
     """Decodes the clip once."""
     model, gatherer = portable.model, FactGatherer(recording)
     blocks = gatherer.passing(blocks_for(model, recording))
     if isinstance(model, VoiceModel):
-        found, turns = model.hear(blocks)
+        found, turns = _hear(model, blocks)
     else:
         # Such a model judges a whole clip, whatever its labels are of. Ours tells voices apart.
         (whole,) = blocks
         found = model.predict(*whole)
-        turns = bundled_model().hear([whole])[1] if whole[1] >= LOWEST_RATE else []
+        turns = _hear(bundled_model(), [whole])[1] if whole[1] >= LOWEST_RATE else []
     is_mixed = _has_a_second_voice(turns)
     goes_by_turns = isinstance(model, VoiceModel) and (
         is_mixed or found.speech_seconds > _LONGEST_UTTERANCE_SECONDS

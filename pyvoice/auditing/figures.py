@@ -32,7 +32,12 @@ def _with_intervals(counts: Array, figure: Callable[[Array], Array]) -> tuple[Ar
     value = figure(counts.sum(axis=0))
     if len(counts) < 2:
         return value, None
-    return value, np.percentile(figure(_resampled_sums(counts)), [2.5, 97.5], axis=0).T
+    low, high = np.percentile(figure(_resampled_sums(counts)), [2.5, 97.5], axis=0)
+    # Draws cannot show what no speaker had. Clopper and Pearson's bound can.
+    unseen = 1 - 0.025 ** (1 / len(counts))
+    return value, np.stack(
+        [np.where(low == 1, 1 - unseen, low), np.where(high == 0, unseen, high)], axis=-1
+    )
 
 
 def _proportions(sums: Array) -> Array:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from pyvoice._base.files import check_output, first_bytes, replacing
 from pyvoice.auditing.page import audit_report
 from pyvoice.corpus.clips import Corpus
-from pyvoice.corpus.tables.results import count_results, result_columns, write_results
+from pyvoice.corpus.results import count_results, result_columns, write_results
 from pyvoice.errors import ParameterError
 from pyvoice.report import is_report
 

@@ -15,8 +15,8 @@ from pyvoice.auditing.figures import figures_of
 from pyvoice.auditing.problems import formats_of, mark_duplicates, problems_of
 from pyvoice.auditing.speakers import Speaker, speakers_of
 from pyvoice.corpus.clips import Corpus, shown
+from pyvoice.corpus.results import renamed
 from pyvoice.corpus.running import Summary
-from pyvoice.corpus.tables.results import renamed
 from pyvoice.errors import ParameterError
 from pyvoice.model.annotations import shown_labels
 from pyvoice.model.prediction import Model

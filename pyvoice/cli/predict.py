@@ -15,11 +15,11 @@ from pyvoice._base.frames import column_type
 from pyvoice.cli import options as shared
 from pyvoice.cli import running
 from pyvoice.cli.timelines import deliver_timelines
-from pyvoice.corpus import layouts
-from pyvoice.corpus.clips import Audio, Clip, Corpus
+from pyvoice.corpus import results
+from pyvoice.corpus.clips import Audio, Clip, Corpus, joined, shown
+from pyvoice.corpus.endings import is_audio
 from pyvoice.corpus.members import Held
 from pyvoice.corpus.running import Summary
-from pyvoice.corpus.tables import is_table, results
 from pyvoice.errors import CorpusError, ParameterError
 from pyvoice.model import load_model
 from pyvoice.model.annotations import FORMATS, prediction_row, shown_labels
@@ -31,8 +31,11 @@ _FEW_CLIPS, _FEW_BYTES = 32, 4 << 20
 
 
 def _is_feature_table(source: Path) -> bool:
-    could_be = source.suffix.lower() in (".csv", ".tsv", ".txt", ".npz", ".parquet")
-    return could_be and source.exists() and (is_table(source) or not layouts.lists_audio(source))
+    if source.suffix.lower() not in (".csv", ".tsv", ".txt", ".npz", ".parquet"):
+        return False
+    from pyvoice.corpus import layouts, tables
+
+    return source.exists() and (tables.is_table(source) or not layouts.lists_audio(source))
 
 
 def _piped(source: Path) -> Corpus:
@@ -43,20 +46,27 @@ def _piped(source: Path) -> Corpus:
     return Corpus(lambda: [Clip(source.as_posix(), (audio,))], [])
 
 
+def _opened(source: Path, folder_labels: bool) -> Corpus:
+    if str(source) == "-" or (os.path.exists(source) and source.is_fifo()):
+        return _piped(source)
+    if is_audio(source.name) and os.path.isfile(source):
+        return Corpus(lambda: [Clip(shown(source), (Audio(source.absolute()),))], [source])
+    from pyvoice.corpus import layouts  # only now, since it takes longer to load than a prediction
+
+    return layouts.open(source, folder_labels=folder_labels)
+
+
 def _corpus(sources: Iterable[Path], summary: Summary, options: dict[str, Any]) -> Corpus:
     """A source that cannot be opened fails alone."""
     opened = []
     for source in sources:
         try:
-            if str(source) == "-" or (os.path.exists(source) and source.is_fifo()):
-                opened.append(_piped(source))
-            else:
-                opened.append(layouts.open(source, folder_labels=options["folder_labels"]))
+            opened.append(_opened(source, options["folder_labels"]))
         except CorpusError as error:
             summary.failures.append(str(error))
     if not opened:
         running.finish(summary, 0, None)
-    corpus = opened[0] if len(opened) == 1 else layouts.open(opened)
+    corpus = opened[0] if len(opened) == 1 else joined(opened)
     if (channel := options["channel"]) is None:
         return corpus
 

@@ -13,7 +13,7 @@ from pyvoice.cli.options import together
 
 if TYPE_CHECKING:
     from pyvoice.corpus import Clip, Corpus, Summary
-    from pyvoice.corpus.tables.results import Columns
+    from pyvoice.corpus.results import Columns
     from pyvoice.corpus.work import Result, Work
 
 _MOST_LABELS_SHOWN = 12
@@ -68,7 +68,7 @@ def finish(summary: "Summary", n_clips: int, output: Path | None) -> None:
 
 def print_rows(rows: Iterable[dict[str, Any]], columns: "Columns", form: str) -> None:
     """As "table", "csv" or "json". What is piped keeps every character."""
-    from pyvoice.corpus.tables.results import csv_lines, json_lines, present
+    from pyvoice.corpus.results import csv_lines, json_lines, present
 
     if form == "table":
         click.echo(aligned([{name: present(row.get(name)) for name in columns} for row in rows]))
@@ -124,7 +124,7 @@ def write_rows(
 ) -> None:
     """A row for each clip. The old file stays unless the new one is whole, and loses no rows."""
     from pyvoice._base.files import replacing
-    from pyvoice.corpus.tables.results import count_results, write_results
+    from pyvoice.corpus.results import count_results, write_results
 
     with replacing(output) as draft:
         write_results(draft, rows, columns)

@@ -10,9 +10,9 @@ import click
 from pyvoice._base.files import check_output, replacing
 from pyvoice._base.text import aligned
 from pyvoice.cli import running
+from pyvoice.corpus import results
 from pyvoice.corpus.clips import Clip, Corpus
 from pyvoice.corpus.running import Summary
-from pyvoice.corpus.tables import results
 from pyvoice.errors import CorpusError, ParameterError
 from pyvoice.model import annotations
 from pyvoice.model.hearing import PortableModel, timeline_of

@@ -1,9 +1,9 @@
 """What every source of audio is read into."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -108,6 +108,13 @@ class Corpus:
     def _repr_html_(self) -> str:
         first = [clip.cells(self.columns) for clip in islice(self, 5)]
         return html_summary(repr(self)[1:-1], first)
+
+
+def joined(corpora: Sequence[Corpus]) -> Corpus:
+    """One after another."""
+    sources = [source for corpus in corpora for source in corpus.sources]
+    notes = dict.fromkeys(note for corpus in corpora for note in corpus.notes)
+    return Corpus(lambda: chain.from_iterable(corpora), sources, notes)
 
 
 def label_counts(labels: Counter[str], most: int) -> str:

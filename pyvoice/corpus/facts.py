@@ -16,6 +16,7 @@ from pyvoice.corpus.work import Recording, Result
 from pyvoice.extraction.bandwidth import BIN_HZ, bandwidth_hz, mean_power
 
 _SILENT_DBFS, _QUIETEST_DBFS = -60.0, -200.0
+_DIGEST_STEP = 7
 _FULL_SCALE, _FLAT_TOP = 0.99, 0.999
 # A fingerprint is the times by which each 17th of a clip's loudness has passed, and the pattern of
 # harmonics at those times. Neither changes with the gain, the rate, the codec or padding.
@@ -34,7 +35,7 @@ class ClipFacts(NamedTuple):
     peak_dbfs: float
     clipped_share: float  # of the samples
     bandwidth_hz: float
-    digest: str  # of the samples
+    digest: str  # of every seventh sample, the length and the extremes
     fingerprint: Array  # empty for a sound too steady to have one
 
     @property
@@ -94,7 +95,8 @@ class FactGatherer:
             self._bandwidths.append(bandwidth_hz(y, sr))
         if not self._n_samples:
             self._fingerprint = _fingerprint(y, sr)
-        self._digest.update(y.data)
+        # Hashing every sample would take a third as long as the network does.
+        self._digest.update(y[::_DIGEST_STEP].tobytes() + repr((len(y), low, high)).encode())
         self._sr, self._peak = max(self._sr, sr), max(self._peak, swing)
         self._seconds += len(y) / sr
         self._n_samples += len(y)

@@ -1,5 +1,6 @@
 """What a worker does: from where a clip's audio is to the result of any work on it."""
 
+import itertools
 import os
 import struct
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -19,6 +20,7 @@ Result = dict[str, Any]
 # The audio of several clips, each of which may have several parts.
 Rows = list[tuple[Audio, ...]]
 READING_ERRORS = (Error, ValueError, MemoryError, struct.error, *ARCHIVE_ERRORS)
+_MOST_READ_AHEAD = 16
 
 
 class Outcome(NamedTuple):
@@ -88,6 +90,8 @@ class Recording:
         self._others = [Recording(reader, other) for other in others]
         self.codec, self.channels = "", 1
         self.warnings: list[str] = []
+        self._whole: tuple[Array, int] | None = None
+        self._begun: Iterator[tuple[Array, int]] | None = None
 
     @property
     def parts(self) -> list["Recording"]:
@@ -106,16 +110,38 @@ class Recording:
         if cutter.warning and cutter.warning not in self.warnings:
             self.warnings.append(cutter.warning)
 
+    def _read_blocks(self) -> Iterator[tuple[Array, int]]:
+        with self._reading() as cutter:
+            yield from cutter.blocks(self.audio.offset, self.audio.duration, self.audio.channel)
+
+    def read_ahead(self) -> bool:
+        """Whether it is now in memory. If not, it needs the reader before any other clip does."""
+        if self._others or self.audio.is_cut:
+            return False
+        blocks = self._read_blocks()
+        try:
+            first = list(itertools.islice(blocks, 2))
+        except AudioFileError:  # the work will meet it again
+            return False
+        if len(first) == 1:
+            self._whole = first[0]
+        else:
+            self._begun = itertools.chain(first, blocks)
+        return self._whole is not None
+
     def samples(self) -> tuple[Array, int]:
         """One float32 channel at the clip's own rate, and that rate."""
+        if self._whole:
+            return self._whole
+        self._begun = None
         with self._reading() as cutter:
             cut = cutter.cut(self.audio.offset, self.audio.duration, self.audio.channel)
         return cut.y, cut.sr
 
     def blocks(self) -> Iterator[tuple[Array, int]]:
         """The same piece by piece, so that a recording of any length needs little memory."""
-        with self._reading() as cutter:
-            yield from cutter.blocks(self.audio.offset, self.audio.duration, self.audio.channel)
+        begun, self._begun = self._begun, None
+        return iter([self._whole]) if self._whole else begun or self._read_blocks()
 
 
 Work = Callable[[Recording], Result]
@@ -136,7 +162,15 @@ def _outcome(work: Work, recording: Recording) -> Outcome:
 
 
 def outcomes_of(work: Work, rows: Iterable[tuple[Audio, ...]], reader: Reader) -> list[Outcome]:
-    return [_outcome(work, Recording(reader, *parts)) for parts in rows]
+    """Short clips are decoded several at a time, which spares the processor's caches."""
+    outcomes: list[Outcome] = []
+    waiting: list[Recording] = []
+    for parts in rows:
+        waiting.append(Recording(reader, *parts))
+        if not waiting[-1].read_ahead() or len(waiting) == _MOST_READ_AHEAD:
+            outcomes += [_outcome(work, recording) for recording in waiting]
+            waiting = []
+    return outcomes + [_outcome(work, recording) for recording in waiting]
 
 
 def run_task(work: Work, rows: Iterable[tuple[Audio, ...]]) -> list[Outcome]:

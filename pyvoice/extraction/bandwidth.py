@@ -18,8 +18,8 @@ def mean_power(y: Array, sr: float, centres: Array) -> Array:
     size = 2 * round(sr * _FRAME_SECONDS / 2)
     if len(y) < size:
         y = np.pad(y, (0, size - len(y)))
-    starts = (min(max(centre - size // 2, 0), len(y) - size) for centre in centres.tolist())
-    frames = np.concatenate([y[start : start + size] for start in starts])
+    starts = np.minimum(np.maximum(centres - size // 2, 0), len(y) - size)
+    frames = np.concatenate([y[start : start + size] for start in starts.tolist()])
     # Blackman's window leaks far less than a filter lets through.
     spectra = stft(frames, n_fft=size, hop_length=size, window="blackman", center=False)
     return np.asarray(np.square(np.abs(spectra)).sum(axis=1) / len(centres))
@@ -28,22 +28,25 @@ def mean_power(y: Array, sr: float, centres: Array) -> Array:
 def band_edge(power: Array, sr: float) -> float:
     """The lowest cliff in a mean power spectrum, or half the rate if it has none."""
     n_bands = len(power) // _BINS_PER_BAND
-    bands = power[: n_bands * _BINS_PER_BAND].reshape(n_bands, -1).mean(axis=1)
+    bands = power[: n_bands * _BINS_PER_BAND].reshape(n_bands, -1).sum(axis=1)
     levels = 10 * np.log10(bands + 1e-20)
     band_hz = BIN_HZ * _BINS_PER_BAND
-    edges = np.arange(int(_LOWEST_EDGE_HZ / band_hz), n_bands - _BANDS_OF_SLOPE - 1)
-    if not len(edges):
+    # For each band that might be the last before a cliff: the mean up to it, and the most beyond.
+    low, high = int(_LOWEST_EDGE_HZ / band_hz), n_bands - _BANDS_OF_SLOPE - 1
+    loudest_from = np.maximum.accumulate(levels[::-1])[::-1]
+    floor = loudest_from[0] - _FLOOR_DB
+    if high <= low or loudest_from[-2] > floor:
         return sr / 2
-    sums = np.cumsum(levels)
-    below = (sums[edges] - sums[edges - _BANDS_BELOW]) / _BANDS_BELOW
-    above = np.maximum.accumulate(levels[::-1])[::-1][edges + _BANDS_OF_SLOPE]
-    drops = np.where(levels.max() - above >= _FLOOR_DB, below - above, 0)
-    if not len(cliffs := np.flatnonzero(drops >= _CLIFF_DB)):
+    sums = levels.cumsum()
+    below = (sums[low:high] - sums[low - _BANDS_BELOW : high - _BANDS_BELOW]) / _BANDS_BELOW
+    above = loudest_from[low + _BANDS_OF_SLOPE : high + _BANDS_OF_SLOPE]
+    drops = (below - above) * (above <= floor)
+    if not len(cliffs := (drops >= _CLIFF_DB).nonzero()[0]):
         return sr / 2
     first = cliffs[0]
     steepest = first + drops[first : first + 2 * _BANDS_OF_SLOPE].argmax()
-    reaching = levels[: edges[steepest] + _BANDS_OF_SLOPE] >= below[steepest] - _STILL_THERE_DB
-    return float((np.flatnonzero(reaching)[-1] + 1) * band_hz)
+    reaching = levels[: low + steepest + _BANDS_OF_SLOPE] >= below[steepest] - _STILL_THERE_DB
+    return float((reaching.nonzero()[0][-1] + 1) * band_hz)
 
 
 def bandwidth_hz(y: Array, sr: float) -> float:

@@ -198,6 +198,12 @@ def test_intervals_are_by_speaker(n_speakers):
     assert high - low == pytest.approx(2 * 1.96 * np.sqrt(0.25 * 0.75 / n_speakers), rel=0.15)
 
 
+def test_a_few_speakers_of_one_label_do_not_rule_out_the_other():
+    shares = figures._shares([{"a": 50}] * 3, ["a", "b"], "n")
+    assert shares["a"]["interval"] == pytest.approx([0.292, 1], abs=1e-3)
+    assert shares["b"]["interval"] == pytest.approx([0, 0.708], abs=1e-3)
+
+
 def test_nothing_but_silence_and_failures():
     soundfile.write("quiet.wav", np.zeros(SR), SR)
     write({"bad.wav": "not audio"})

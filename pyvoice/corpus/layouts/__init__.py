@@ -59,7 +59,7 @@ def _read_path(path: Path, walk: Walk) -> Iterator[Clip]:
 
 def _flattened(sources: Iterable[Any]) -> Iterator[Any]:
     for source in sources:
-        is_one = isinstance(source, str | os.PathLike | Corpus)
+        is_one = isinstance(source, str | os.PathLike)
         if is_one or memory.is_frame(source) or memory.is_dataset(source):
             yield source
         elif isinstance(source, Iterable) and not isinstance(source, bytes | Mapping):
@@ -104,7 +104,7 @@ def open(*sources: Any, folder_labels: bool = False) -> Corpus:
             walk.lists += paths
             readers.append(Snapshot(clip for p in paths for clip in _read_path(p, walk)).__iter__)
         else:
-            readers += [_reader_in_memory(source, walk) for source in run]
+            readers += [_reader_in_memory(source) for source in run]
     corpus = Corpus(lambda: (clip for read in readers for clip in read()), walk.lists, walk.notes())
     if not len(corpus):
         raise CorpusError("the source holds no audio files")
@@ -120,12 +120,7 @@ def _is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def _reader_in_memory(source: Any, walk: Walk) -> Callable[[], Iterable[Clip]]:
-    if isinstance(source, Corpus):
-        walk.lists += source.sources
-        for note in source.notes:
-            walk.note(note, note)
-        return source.__iter__
+def _reader_in_memory(source: Any) -> Callable[[], Iterable[Clip]]:
     return partial(memory.frame_clips if memory.is_frame(source) else memory.dataset_clips, source)
 
 

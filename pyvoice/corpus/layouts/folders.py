@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyvoice.corpus.clips import Clip, as_text, shown
+from pyvoice.corpus.endings import is_audio
 from pyvoice.corpus.labels import BINARY_LABELS, composed, normalized_label
 from pyvoice.corpus.layouts import librispeech
-from pyvoice.corpus.layouts.endings import is_audio
 from pyvoice.corpus.layouts.layout import Above, Entry, Layout, Walk, failed
 from pyvoice.corpus.layouts.records import clip_of
 from pyvoice.corpus.layouts.webdataset import Samples

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from pyvoice.corpus.clips import Clip, as_text, shown
+from pyvoice.corpus.endings import is_audio
 from pyvoice.corpus.labels import normalized_label
-from pyvoice.corpus.layouts.endings import is_audio
 from pyvoice.corpus.layouts.layout import Entry, Layout, Walk, failed
 from pyvoice.corpus.places import Place, audio_at, entries
 
