@@ -100,10 +100,14 @@ bool Decoder::skim(const av::Packet& packet) {
 void Decoder::next_frame() {
   ended = !decode_frame();
   if (!ended) return accept_frame();
-  if (timing_.lost_end <= 0) return;
+  if (timing_.last_count > 0 && demuxer_.has_pages()) fill_lost_end();
+}
+
+void Decoder::fill_lost_end() {
+  if (problem.empty() && !timing_.ends_badly) return;
   const OpusHeader& opus = demuxer_.opus;
-  const double end = static_cast<double>(std::exchange(timing_.lost_end, 0) - opus.pre_skip) /
-                     (opus.sr ? kOpusRate : format.sr);
+  const Index count = std::exchange(timing_.last_count, 0) - opus.pre_skip;
+  const double end = static_cast<double>(count) / (opus.sr ? kOpusRate : format.sr);
   const double missing = (end - origin_) * format.sr - position;
   if (missing < 1 || missing > kMostGapSamples) return;
   silence_ = std::llround(missing);
@@ -140,7 +144,10 @@ Index Decoder::stamped_position(double stamp) const {
 // Fits the samples that have this stamp, and follow those so far, into the time line.
 void Decoder::place(double stamp) {
   if (std::isnan(stamp)) return;
-  if (needs_anchor_) position = stamped_position(stamp);
+  // Some versions of FFmpeg stamp a few Vorbis frames late, so the earliest stamp is the true one.
+  const bool is_truer =
+      warming_up_ && stamped_position(stamp) < position && facts().codec == "vorbis";
+  if (needs_anchor_ || is_truer) position = stamped_position(stamp);
   const Index gap = stamped_position(stamp) - position;
   const double seconds = static_cast<double>(gap) / format.sr;
   is_uneven_ |= gap != 0;

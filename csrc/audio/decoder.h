@@ -7,8 +7,10 @@ namespace pv::audio {
 
 // How far a container's time stamps and a codec's packets can be relied on.
 struct Timing {
-  double lead = 0;     // seconds of silence before the first sample
-  Index lost_end = 0;  // in Ogg, the count of a last page that cannot be decoded
+  double lead = 0;  // seconds of silence before the first sample
+  // In Ogg, the samples that the last page counts, and whether that page is damaged.
+  Index last_count = 0;
+  bool ends_badly = false;
   // A stamp that is later than the samples so far by more than this leaves a gap, of silence.
   double tolerance = INFINITY;
   double pre_roll = 0;  // seconds that must be decoded before the samples are right
@@ -38,6 +40,7 @@ class Decoder : public Reader {
   void feed();
   bool skim(const av::Packet&);
   void next_frame();
+  void fill_lost_end();
   void accept_frame();
   void begin_stretch(Format);
   void place(double stamp);

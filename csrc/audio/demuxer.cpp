@@ -11,6 +11,7 @@ namespace {
 constexpr int kBufferBytes = 1 << 15;
 constexpr Index kPacketsPerCheck = 1 << 14;
 constexpr Index kPageHeaderBytes = 27;
+constexpr Index kLongestOggPacket = 8192;  // in samples
 
 }  // namespace
 
@@ -197,11 +198,13 @@ void Demuxer::restamp_page(bool is_first_page) {
       if (!read_ours(*later)) break;
       waiting_.push_back(std::move(later));
     }
-    const av::Packet* const later = *waiting_[n_on_page];
+    av::Packet* const later = *waiting_[n_on_page];
     if (later->pos > first->pos) {
       true_end = later->pts;
       break;
     }
+    // Older versions stretch a file's last packet over the hole.
+    if (later->duration > kLongestOggPacket) later->duration = first->duration;
     end += later->duration;
   }
   const bool starts_late = is_first_page && first->pts > 0;

@@ -36,6 +36,8 @@ class Demuxer {
   bool jump(double seconds);
 
   const av::Stream& stream() const { return *stream_; }
+  // Whether this is an Ogg file with no other stream.
+  bool has_pages() const { return has_pages_; }
   double seconds(std::int64_t ticks) const {
     return ticks == av::kNoTime ? NAN : ticks * seconds_per_tick_;
   }

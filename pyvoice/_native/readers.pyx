@@ -84,8 +84,8 @@ cdef extern from "audio/decoder.h" namespace "pv::audio" nogil:
         double stated_seconds, earliest
     cdef struct Timing:
         double lead, tolerance, pre_roll, jumps_until
-        Index lost_end
-        bool may_be_rounded, skims
+        Index last_count
+        bool ends_badly, may_be_rounded, skims
     cdef cppclass CoreDecoder "pv::audio::Decoder"(CoreReader):
         CoreDecoder(const Library&, const Source&, const TrackChoice&, double) except +raise_error
         void set_timing(const Timing&) except +raise_error

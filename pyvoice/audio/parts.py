@@ -34,6 +34,7 @@ _PRE_ROLLS = {
 }
 _VORBIS_PRE_ROLL = 0.25
 _ALAC_BLOCK = 4096
+_MOST_BYTES_OF_TAGS = 1024
 
 
 class Part(NamedTuple):
@@ -135,10 +136,11 @@ def _decoded_part(
     *,
     first_page: int = 0,
     to_the_end: bool = False,
-    lost_end: int = 0,
+    last_count: int = 0,
+    flaw: str = "",
     n_samples: int | None = None,
 ) -> Part:
-    """`lost_end` is the count of samples in an Ogg file whose last page is damaged."""
+    """The keywords are what we have found out about the file; see csrc/audio/decoder.h."""
     from pyvoice.audio import ffmpeg
 
     ffmpeg.find()
@@ -165,14 +167,16 @@ def _decoded_part(
     jumps = request.jumps and _can_jump(container, codec)
     decoder.set_timing(
         lead=lead,
-        lost_end=lost_end,
+        last_count=last_count,
+        ends_badly=bool(flaw),
         tolerance=_TOLERANCES.get(container, math.inf),
         pre_roll=_VORBIS_PRE_ROLL if codec == "vorbis" else _PRE_ROLLS.get(codec, 0),
         jumps_until=(max(0, stated - 0.1) if stated else math.inf) if jumps else 0,
         may_be_rounded=container == "mov",
         skims=codec in _PRE_ROLLS,
     )
-    flaw = "its first frames are missing" if lead and n_samples is not None else ""
+    if lead and n_samples is not None:
+        flaw = "its first frames are missing"
     return Part(decoder, container, codec, stated, n_samples, facts["n_tracks"], flaw=flaw)
 
 
@@ -196,15 +200,14 @@ def _ogg_part(source: Source, request: _Request) -> Part:
     first_page = ogg.end_of_headers(source)
     if next_file := ogg.next_file(source, max(1, first_page)):
         source = source.part(0, next_file)
-    last, flaw, lost_end = ogg.last_page(source), "", 0
+    last, flaw = ogg.last_page(source), ""
     if last is None or last.end > source.size:
-        flaw = "it ends within a page"
-    elif not ogg.is_intact(source, last):
-        flaw, lost_end = "its last page is unreadable", last.granule
-    elif source.size - last.end > 1024:
+        last, flaw = None, "it ends within a page"
+    elif source.size - last.end > _MOST_BYTES_OF_TAGS or not ogg.is_intact(source, last):
         flaw = "its end is unreadable"
-    part = _decoded_part(source, request, first_page=first_page, lost_end=lost_end)
-    return part._replace(next_file=next_file, flaw=flaw)
+    last_count = last.granule if last else 0
+    part = _decoded_part(source, request, first_page=first_page, last_count=last_count, flaw=flaw)
+    return part._replace(next_file=next_file)
 
 
 def _caf_part(source: Source, request: _Request) -> Part:

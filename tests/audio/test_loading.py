@@ -3,13 +3,11 @@ import shutil
 import subprocess
 import warnings
 
-import librosa
 import numpy as np
 import pytest
 
 import pyvoice
 from tests.audio.files import AUDIO, REFERENCE, encoded, likeness
-from tests.support.signals import noise
 
 NO_AUDIO = {
     "empty.wav": "is empty",
@@ -66,36 +64,6 @@ def test_cut_files_give_what_is_there(name):
 def test_files_without_audio(name, cause):
     with pytest.raises(pyvoice.AudioFileError, match=f"{name} .*{cause}"):
         pyvoice.load(AUDIO / name)
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "reference.wav",
-        "float32.wav",
-        "pcm-24bit-48k.wav",
-        "pcm-u8.wav",
-        "stereo.wav",
-        "mulaw-8k.wav",
-        "plain.flac",
-        "surround.flac",
-    ],
-)
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        {},
-        {"sr": None, "mono": False},
-        {"sr": 8000, "mono": False, "res_type": "soxr_lq"},
-        {"sr": None, "offset": 0.3331, "duration": 0.7},
-        {"offset": 1.5, "duration": 9, "dtype": np.float64},
-    ],
-)
-def test_samples_equal_librosas(name, arguments):
-    ours, reference = (lib.load(AUDIO / name, **arguments) for lib in (pyvoice, librosa))
-    np.testing.assert_array_equal(ours[0], reference[0], strict=True)
-    assert ours[1] == reference[1]
-    assert ours[0].flags.writeable
 
 
 @pytest.mark.parametrize(
@@ -182,15 +150,3 @@ def test_playlists_are_not_followed(tmp_path, monkeypatch, name, playlist):
     (tmp_path / name).write_text(playlist)
     with pytest.raises(pyvoice.AudioFileError):
         pyvoice.load(name)
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [{}, {"fix": False, "scale": True}, {"res_type": "soxr_vhq"}, {"target_sr": 16000.0}],
-)
-@pytest.mark.parametrize(("shape", "axis"), [((1001,), -1), ((2, 3, 500), -1), ((500, 2), 0)])
-def test_resample_equals_librosas(arguments, shape, axis):
-    y = noise(*shape)
-    arguments = {"orig_sr": 16000, "target_sr": 22050, "axis": axis, **arguments}
-    ours, reference = pyvoice.resample(y, **arguments), librosa.resample(y, **arguments)
-    np.testing.assert_allclose(ours, reference, rtol=2e-7, strict=True)

@@ -93,10 +93,10 @@ LONG_FILES = {
     "a.mp3": ("mp3", 22050, 0),
     "a.mp2": ("mp2", 32000, 1e-4),
     "a.ac3": ("ac3", 32000, 0.01),
-    "a.m4a": ("aac", 16000, 0.02),
-    "a.aac": ("aac", 16000, 0.02),
-    "a.ts": ("aac", 44100, 0.02),
-    "a.mka": ("aac", 44100, 0.02),
+    "a.m4a": ("aac", 16000, 1e-4),
+    "a.aac": ("aac", 16000, 1e-4),
+    "a.ts": ("aac", 44100, 1e-4),
+    "a.mka": ("aac", 44100, 1e-4),
     "a.opus": ("libopus", 48000, 0.002),
     "16k.opus": ("libopus", 16000, 0.002),
     "a.webm": ("libopus", 48000, 0.002),
@@ -104,7 +104,7 @@ LONG_FILES = {
     "a.ogg": ("VORBIS", 22050, 1e-6),
     "a.nist": ("PCM_16", 16000, 0),
     "vbr.mp3": ("MPEG_LAYER_III", 16000, 0),
-    "copy.mp4": ("a.mka", 44100, 0.02),
+    "copy.mp4": ("a.mka", 44100, 1e-4),
 }
 
 
@@ -122,6 +122,8 @@ def long_file(tmp_path_factory):
             soundfile.write(folder / name, utterance(sr, 6), sr, codec)
             return folder / name
         options = {"bit_rate": 48000} if codec in ("wmav2", "mp2") else {}
+        if codec == "aac":
+            options["options"] = {"aac_pns": "0"}  # or the decoder adds random noise
         return encoded(folder / name, codec, sr, utterance(sr, 6), **options)
 
     return make
