@@ -9,7 +9,7 @@ __version__ = "0.1.0.dev0"
 
 # These need the [train] extra, so dir() and `import *` leave them out.
 _NEED_AN_EXTRA = {
-    *("classifiers", "display", "plot", "selection", "studies"),
+    *("classifiers", "display", "evaluation", "plot", "selection", "studies"),
     *("Evaluation", "FeatureTransformer", "evaluate", "train"),
 }
 

@@ -6,6 +6,7 @@ from . import corpus as corpus
 from . import decompose as decompose
 from . import display as display
 from . import effects as effects
+from . import evaluation as evaluation
 from . import feature as feature
 from . import filters as filters
 from . import plot as plot
