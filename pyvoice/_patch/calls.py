@@ -58,7 +58,7 @@ class Route:
         if self._ours:
             try:
                 result = self._ours(*args, **kwargs)
-            except (ParameterError, TypeError) as error:
+            except Exception as error:
                 if not (self._is_lacking(error, args, kwargs) and original_spec(self._module)):
                     _note(self._title, "pyvoice")
                     raise
@@ -73,6 +73,8 @@ class Route:
         """Whether an option is missing here, rather than wrong anywhere."""
         if isinstance(error, ParameterError):
             return "not supported" in str(error)
+        if not isinstance(error, TypeError):
+            return False
         try:
             inspect.signature(self).bind(*args, **kwargs)
         except TypeError:

@@ -222,3 +222,20 @@ def test_channels_share_one_floor_as_in_librosa(python, tmp_path):
     expected = librosa.amplitude_to_db(np.abs(librosa.stft(y)), ref=np.max)
     np.testing.assert_allclose(levels, expected, atol=1e-6)
     np.testing.assert_allclose(mfcc, librosa.feature.mfcc(y=y, n_mfcc=9, n_mels=40), atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    "first_import",
+    [
+        "import lazy_loader; found = [lazy_loader.load('librosa')]",
+        "found = list(ThreadPoolExecutor(8).map(__import__, ['librosa', 'librosa.util'] * 4))",
+    ],
+    ids=["lazily", "in threads"],
+)
+def test_the_first_import_may_be_unusual(python, first_import):
+    code = f"""
+    from concurrent.futures import ThreadPoolExecutor
+    {first_import}
+    assert all(librosa.util.tiny.__module__.startswith("pyvoice") for librosa in found)
+    """
+    python(code, *RUN, "program.py")
