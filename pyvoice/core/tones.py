@@ -9,20 +9,19 @@ from pyvoice._base.checks import integer, positive_real, real, real_within
 from pyvoice.errors import ParameterError
 
 
-def _sample_numbers(sr: float, length: int | None, duration: float | None) -> Array:
+def _length(sr: float, length: int | None, duration: float | None) -> int:
     sr = positive_real("sr", sr)
     if length is None and duration is None:
         raise ParameterError("there is no length; pass length= in samples or duration= in seconds")
     if length is None:
         length = int(real_within("duration", duration, 0, 1e12) * sr)
-    check_size(integer("length", length, least=0), "make a shorter signal")
-    return np.arange(length, dtype=FLOAT64)
+    length = integer("length", length, least=0)
+    check_size(length, "make a shorter signal")
+    return length
 
 
-def _cosine(phases: Array, phi: float | None) -> Array:
-    phases += -math.pi / 2 if phi is None else real("phi", phi)
-    np.cos(phases, out=phases)
-    return phases
+def _first_phase(phi: float | None) -> float:
+    return -math.pi / 2 if phi is None else real("phi", phi)
 
 
 def tone(
@@ -54,9 +53,17 @@ def tone(
     >>> pyvoice.tone(2000, sr=8000, length=4, phi=0).round(6) + 0
     array([ 1.,  0., -1.,  0.])
     """
-    phases = _sample_numbers(sr, length, duration)
-    phases *= 2 * math.pi * real("frequency", frequency) / sr
-    return _cosine(phases, phi)
+    length = _length(sr, length, duration)
+    step = 2 * math.pi * real("frequency", frequency) / sr
+    # By the sum of angles, a few cosines serve all rows of a square.
+    width = math.isqrt(length) + 1
+    starts, offsets = (
+        np.arange(0, length, width) * step + _first_phase(phi),
+        np.arange(width) * step,
+    )
+    rows = np.outer(np.cos(starts), np.cos(offsets))
+    rows -= np.outer(np.sin(starts), np.sin(offsets))
+    return rows.clip(-1, 1, out=rows).ravel()[:length]
 
 
 def chirp(
@@ -90,7 +97,7 @@ def chirp(
     """
     checked = real if linear else positive_real
     fmin, fmax = checked("fmin", fmin), checked("fmax", fmax)
-    phases = _sample_numbers(sr, length, duration)
+    phases = np.arange(_length(sr, length, duration), dtype=FLOAT64)
     if len(phases) == 0:
         return phases
     n_samples = real("duration", duration) * sr if length is None else length
@@ -104,4 +111,6 @@ def chirp(
         phases *= growth
         np.expm1(phases, out=phases)
         phases *= 2 * math.pi * fmin / (sr * growth)
-    return _cosine(phases, phi)
+    phases += _first_phase(phi)
+    np.cos(phases, out=phases)
+    return phases
