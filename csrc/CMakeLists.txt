@@ -8,8 +8,8 @@ target_compile_options(pyvoice_options INTERFACE -fno-math-errno)
 add_library(pyvoice_warnings INTERFACE)
 target_compile_options(pyvoice_warnings INTERFACE -Wall -Wextra $<$<BOOL:${PYVOICE_WERROR}>:-Werror>)
 
-file(GLOB core_sources CONFIGURE_DEPENDS *.cpp base/*.cpp audio/*.cpp tables/*.cpp transforms/*.cpp
-     measures/*.cpp features/*.cpp voice/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS *.cpp base/*.cpp tables/*.cpp transforms/*.cpp
+     resampling/*.cpp measures/*.cpp features/*.cpp voice/*.cpp)
 add_library(pyvoice_core STATIC ${core_sources})
 target_link_libraries(pyvoice_core PUBLIC pyvoice_options PRIVATE pyvoice_warnings)
 # Tables come out the same on every processor.

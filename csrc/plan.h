@@ -59,8 +59,8 @@ PlanPtr make_masks(const Target&, Index n_bins, const SeparationOptions&);
 PlanPtr make_peaks(const Target&, const SpectrumOptions&, const TuningOptions&);
 // Series to series, by a square matrix: its middle row slides along, and the others give the ends.
 PlanPtr make_local_fit(const Target&, const std::vector<double>& matrix);
-// Signal to complex rows.
-PlanPtr make_cqt(const Target&, double sr, const CqtOptions&);
+// Signal to complex rows. See Cqt for `res_type`.
+PlanPtr make_cqt(const Target&, double sr, const CqtOptions&, const std::string& res_type);
 // Signal to real rows.
 PlanPtr make_chroma_cqt(const Target&, double sr, const ChromaCqtOptions&);
 // Signal or spectrogram to the rows of each family in turn, in either order in memory.

@@ -2,6 +2,7 @@
 // locks or throws.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -20,6 +21,17 @@ struct Chunk {
   Chunk part(Index begin, Index n) const noexcept {
     const Index size = type == SampleType::int16 ? 2 : type == SampleType::float32 ? 4 : 8;
     return {static_cast<const char*>(samples) + begin * size, type, n};
+  }
+
+  void convert(float* out) const noexcept {
+    if (type == SampleType::float32) {
+      std::copy_n(static_cast<const float*>(samples), length, out);
+    } else if (type == SampleType::float64) {
+      std::copy_n(static_cast<const double*>(samples), length, out);
+    } else {
+      const auto* integers = static_cast<const std::int16_t*>(samples);
+      for (Index i = 0; i < length; ++i) out[i] = integers[i] * (1.0f / 32768);
+    }
   }
 };
 
@@ -66,8 +78,8 @@ class Stream {
                                Index capacity) noexcept = 0;
   virtual StreamResult flush(const RowsOf<float>& out, Index capacity) noexcept = 0;
   virtual StreamResult reset() noexcept = 0;
-  // The mean of each row over the frames so far, whose number is returned.
-  virtual StreamResult means(float* out) noexcept = 0;
+  // The mean of each row over the frames so far, whose number is returned. Only features have any.
+  virtual StreamResult means(float*) noexcept { return {StreamResult::ok, 0}; }
 };
 
 }  // namespace pv

@@ -81,6 +81,23 @@ struct RealFftView {
   GridDftView<T> grid;  // if it has a height, it replaces the forward FFT
 };
 
+// One block through two packed FFTs of different sizes, with a real gain for each bin between.
+template <class T>
+struct BlockFilterView {
+  RealFftView<T> forward, inverse;
+  const T *window, *gains;
+  Index skipped, kept;  // of the outputs; `skipped` is even
+};
+
+// Output i lies at input i * step. Its weights are cubics in where that falls within an interval.
+template <class T>
+struct CubicTapsView {
+  double step;
+  Index n_taps, n_intervals;  // whole vectors of taps; 2 ** interval_bits intervals for each input
+  int interval_bits;
+  const T* terms;  // [interval][vector of taps][power, from the third down][lane]
+};
+
 struct Band {
   std::int32_t begin, end;
 };
@@ -172,6 +189,12 @@ struct Kernels {
   // sum[i] = sum[i + hop] + window[i] * frame[i], for the unscaled inverse of (re, im).
   void (*inverse_overlap_add)(const RealFftView<T>&, T* re, T* im, const T* window, Index hop,
                               T* sum, T* scratch);
+
+  // resampling.h; `re` and `im` hold the larger FFT's bins, and start as zeros
+  void (*filter_block)(const BlockFilterView<T>&, const T* in, T* out, T* re, T* im, T* scratch);
+  // `in` starts at the first tap of an output that lies at input `offset`.
+  void (*filter_anywhere)(const CubicTapsView<T>&, const T* in, Index offset, Index first, Index n,
+                          T* out);
 
   // tile.h; missing frames repeat the last one
   void (*rows_to_tile)(const T* rows, Index stride, Index n_frames, Index n_bins, T* tile);

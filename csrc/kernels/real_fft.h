@@ -154,6 +154,16 @@ void spectrum_band(const RealFftView<T>& plan, const T* frame, const T* window, 
     store(re, im, plan.packed ? untangler.next(k).low : load(z_re + k, z_im + k));
 }
 
+// Leaves the even and the odd samples of the unscaled inverse in the two planes of `scratch`.
+template <class T>
+void inverse_packed(const RealFftView<T>& plan, const T* re, const T* im, T* scratch) {
+  T *z_re = scratch, *z_im = scratch + plan.fft.plane_size;
+  emit_bins<true>(plan, re, im, [=](Index k, Complex<Vec<T>> z, auto order) {
+    store(z_re + k, z_im + k, {order(z.re), order(z.im)});
+  });
+  fft(plan.fft, z_im, z_re, z_im, z_re, scratch);
+}
+
 template <class T>
 void inverse_overlap_add(const RealFftView<T>& plan, T* re, T* im, const T* window, Index hop,
                          T* sum, T* scratch) {
@@ -167,10 +177,7 @@ void inverse_overlap_add(const RealFftView<T>& plan, T* re, T* im, const T* wind
   if (size % 2 == 0) im[size / 2] = 0;
 
   if (plan.inverse_packed) {
-    emit_bins<true>(plan, re, im, [=](Index k, Complex<Vec<T>> z, auto order) {
-      store(z_re + k, z_im + k, {order(z.re), order(z.im)});
-    });
-    fft(plan.fft, z_im, z_re, z_im, z_re, scratch);
+    inverse_packed(plan, re, im, scratch);
     for (Index i = 0; i < size; i += 2 * L) {
       const Complex<Vec<T>> z = load(z_re + i / 2, z_im + i / 2);
       add(i, interleave<0>(z));

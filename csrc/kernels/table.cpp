@@ -11,6 +11,7 @@
 #include "kernels/pcm.h"
 #include "kernels/peaks.h"
 #include "kernels/real_fft.h"
+#include "kernels/resampling.h"
 #include "kernels/samples.h"
 #include "kernels/shape.h"
 #include "kernels/tile.h"
@@ -50,6 +51,8 @@ constexpr Kernels<T> kernels() {
   PV_ENTRY(fft);
   PV_ENTRY(spectrum_band);
   PV_ENTRY(inverse_overlap_add);
+  PV_ENTRY(filter_block);
+  PV_ENTRY(filter_anywhere);
   PV_ENTRY(rows_to_tile);
   PV_ENTRY(load_tile);
   PV_ENTRY(store_tile);

@@ -11,18 +11,24 @@ double halving_gain(const CqtOptions& options) { return options.scale ? std::sqr
 }  // namespace
 
 template <class T>
-Cqt<T>::Cqt(const KernelSet& set, double sr, const CqtOptions& options)
+Cqt<T>::Cqt(const KernelSet& set, double sr, const CqtOptions& options, const std::string& res_type)
     : set_(set),
       kernels_(kernels_for<T>(set)),
       sr_(sr),
       options_(options),
       pad_mode_(parse_pad_mode(options.pad_mode)),
       nominal_(set, sr, options, is_set(options.tuning) ? options.tuning : 0, nullptr),
-      decimator_(set, kSoxrLastStage, halving_gain(options)),
       tuned_(nominal_.filter_bytes + nominal_.fft_bytes) {
-  // An estimated tuning may add one early halving.
-  if (nominal_.early_halvings + !is_set(options.tuning) > 1)
-    early_decimator_.emplace(set, kSoxrEarlyStage, halving_gain(options));
+  const auto add_divider = [&](Index halvings) {
+    if (halvings < 1 || res_type == "given") return;
+    const double gain = std::pow(halving_gain(options), halvings);
+    dividers_.try_emplace(halvings, set,
+                          ResamplerOptions{std::exp2(halvings), 1, res_type, gain, kInf});
+  };
+  add_divider(1);
+  // An estimated tuning may change the first division by one halving.
+  const Index first = nominal_.octaves.front().halvings, doubt = !is_set(options.tuning);
+  for (Index halvings = first - doubt; halvings <= first + doubt; ++halvings) add_divider(halvings);
   if (is_set(options.tuning)) return;
   TuningOptions tuning;
   tuning.bins_per_octave = options.bins_per_octave;
@@ -30,16 +36,22 @@ Cqt<T>::Cqt(const KernelSet& set, double sr, const CqtOptions& options)
 }
 
 template <class T>
+Index Cqt<T>::input_rows() const {
+  const auto& octaves = nominal_.octaves;
+  return dividers_.empty() ? 1 + octaves.back().halvings - octaves.front().halvings : 1;
+}
+
+template <class T>
 Index Cqt<T>::frames(Index n_samples) const {
-  const Index factor = Index{1} << nominal_.early_halvings;
+  const Index factor = Index{1} << nominal_.octaves.front().halvings;
   return 1 + round_up(n_samples, factor) / options_.hop_length;
 }
 
 template <class T>
 Index Cqt<T>::bytes() const {
-  const Index tuning_bytes = estimator_ ? estimator_->bytes() + tuned_.reserved_bytes() : 0;
-  return nominal_.filter_bytes + nominal_.fft_bytes +
-         decimator_.bytes() * (early_decimator_ ? 2 : 1) + tuning_bytes;
+  Index total = nominal_.filter_bytes + nominal_.fft_bytes;
+  for (const auto& [halvings, divider] : dividers_) total += divider.bytes();
+  return total + (estimator_ ? estimator_->bytes() + tuned_.reserved_bytes() : 0);
 }
 
 template <class T>
@@ -64,23 +76,19 @@ template <class T>
 void Cqt<T>::run(const CqtTable<T>& table, const T* samples, Index n, Workspace& workspace,
                  const Consumer& consume) const {
   const Workspace::Scope scope(workspace);
-  constexpr Index ringing = kSoxrEarlyStage.half_length;
-  T* buffer = workspace.take<T>(divide_up(n, 2) + ringing);
+  T* buffer = workspace.take<T>(divide_up(n, 2));
   const T* signal = samples;
   Index length = n, halvings = 0;
   for (const Octave<T>& octave : table.octaves) {
-    while (halvings < octave.halvings) {
-      // In librosa the early halvings are one call to soxr, which rounds the length that librosa
-      // then pads to the next whole sample.
-      const bool inside_soxr = ++halvings < table.early_halvings;
-      const Index factor = Index{1} << halvings;
-      const Index halved = divide_up(n, factor) + (inside_soxr ? ringing : 0);
-      (inside_soxr ? *early_decimator_ : decimator_).run(signal, length, buffer, halved, workspace);
-      if (halvings == table.early_halvings && (n + factor / 2) / factor < halved)
-        buffer[halved - 1] = 0;
+    const Index lowered = divide_up(n, Index{1} << octave.halvings);
+    if (dividers_.empty()) {
+      signal = samples + (octave.halvings - table.octaves.front().halvings) * n;
+    } else if (octave.halvings > halvings) {
+      dividers_.at(octave.halvings - halvings).run(signal, length, buffer, lowered, workspace);
       signal = buffer;
-      length = halved;
     }
+    length = lowered;
+    halvings = octave.halvings;
     run_octave(octave, signal, length, frames(n), workspace, consume);
   }
 }
@@ -130,9 +138,10 @@ namespace {
 template <class T>
 class CqtPlan final : public Plan {
  public:
-  CqtPlan(const KernelSet& set, double sr, const CqtOptions& options)
-      : kernels_(kernels_for<T>(set)), cqt_(set, sr, options), n_bins_(options.n_bins) {}
+  CqtPlan(const KernelSet& set, double sr, const CqtOptions& options, const std::string& res_type)
+      : kernels_(kernels_for<T>(set)), cqt_(set, sr, options, res_type), n_bins_(options.n_bins) {}
 
+  Index input_rows() const override { return cqt_.input_rows(); }
   Index rows() const override { return n_bins_; }
   Index columns(Index n_samples) const override { return cqt_.frames(n_samples); }
   Index bytes() const override { return cqt_.bytes(); }
@@ -159,8 +168,8 @@ class CqtPlan final : public Plan {
 
 }  // namespace
 
-PlanPtr make_cqt(const Target& target, double sr, const CqtOptions& options) {
-  return make_plan<CqtPlan>(target, sr, options);
+PlanPtr make_cqt(const Target& target, double sr, const CqtOptions& options, const std::string& res_type) {
+  return make_plan<CqtPlan>(target, sr, options, res_type);
 }
 
 }  // namespace pv

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
+#include "resampling/resampler.h"
 #include "tables/per_tuning.h"
 #include "transforms/cqt_table.h"
-#include "transforms/decimator.h"
 #include "transforms/tuning.h"
 
 namespace pv {
@@ -22,8 +23,12 @@ class Cqt {
  public:
   using Consumer = std::function<void(const CqtBlock<T>&)>;
 
-  Cqt(const KernelSet& set, double sr, const CqtOptions& options);
+  // With a `res_type` of "given", the caller has lowered the rates: `run` then takes a row of n
+  // values for the top octave's rate and for each halving after it, with the signal at its start.
+  Cqt(const KernelSet& set, double sr, const CqtOptions& options,
+      const std::string& res_type = "soxr_hq");
 
+  Index input_rows() const;
   Index frames(Index n_samples) const;
   Index bytes() const;
 
@@ -47,8 +52,7 @@ class Cqt {
   CqtOptions options_;
   PadMode pad_mode_;
   CqtTable<T> nominal_;
-  Decimator<T> decimator_;
-  std::optional<Decimator<T>> early_decimator_;
+  std::map<Index, Resampler<T>> dividers_;  // by their number of halvings
   std::optional<TuningEstimator<T>> estimator_;
   PerTuning<CqtTable<T>> tuned_;
 };

@@ -98,40 +98,55 @@ std::shared_ptr<const WindowedFft<T>> find_fft(const CqtTable<T>* table, Index s
   return nullptr;
 }
 
+// In cycles per sample.
+double bin_frequency(double sr, const CqtOptions& options, double tuning, Index bin) {
+  return options.fmin * std::exp2((bin + tuning) / options.bins_per_octave) / sr;
+}
+
+double quality_factor(const CqtOptions& options) {
+  const double two_steps = std::exp2(2.0 / options.bins_per_octave);
+  return options.filter_scale * (two_steps + 1) / (two_steps - 1);
+}
+
 }  // namespace
 
-template <class T>
-CqtTable<T>::CqtTable(const KernelSet& set, double sr, const CqtOptions& options, double tuning,
-                      const CqtTable* similar) {
+std::vector<Index> octave_halvings(double sr, const CqtOptions& options, double tuning) {
   check_options(sr, options, tuning);
-  const Index per_octave = options.bins_per_octave;
-  const auto frequency = [&](Index bin) {
-    return options.fmin * std::exp2((bin + tuning) / per_octave) / sr;
-  };
-  const double two_steps = std::exp2(2.0 / per_octave);
-  const double q = options.filter_scale * (two_steps + 1) / (two_steps - 1);
+  const double q = quality_factor(options);
   const double top =
-      frequency(options.n_bins - 1) * (1 + cosine_window_bandwidth(options.window) / (2 * q));
+      bin_frequency(sr, options, tuning, options.n_bins - 1) * (1 + cosine_window_bandwidth(options.window) / (2 * q));
   require(top <= 0.5, "the top constant-Q filter reaches ", top * sr, " Hz, above Nyquist (",
           sr / 2, " Hz); use fewer bins or octaves, or a higher sample rate");
 
   // librosa's rule: halve at the start while the top stays well below Nyquist and the hop allows.
   const Index hop_halvings = __builtin_ctzll(options.hop_length);
   const double spare_octaves = std::ceil(std::log2(0.5 / top)) - 2;
-  const Index spare_halvings = hop_halvings - divide_up(options.n_bins, per_octave) + 1;
-  early_halvings = std::lrint(std::max(0.0, std::min<double>(spare_octaves, spare_halvings)));
+  const Index n_octaves = divide_up(options.n_bins, options.bins_per_octave);
+  const Index spare_halvings = hop_halvings - n_octaves + 1;
+  const Index early = std::lrint(std::max(0.0, std::min<double>(spare_octaves, spare_halvings)));
+  std::vector<Index> halvings;
+  for (Index octave = 0; octave < n_octaves; ++octave)
+    halvings.push_back(std::min(early + octave, hop_halvings));
+  return halvings;
+}
 
+template <class T>
+CqtTable<T>::CqtTable(const KernelSet& set, double sr, const CqtOptions& options, double tuning,
+                      const CqtTable* similar) {
+  const std::vector<Index> halvings = octave_halvings(sr, options, tuning);
+  const Index per_octave = options.bins_per_octave;
+  const double q = quality_factor(options);
   for (Index end = options.n_bins; end > 0; end -= per_octave) {
     Octave<T> octave{};
     octave.first_bin = std::max<Index>(0, end - per_octave);
-    octave.halvings = std::min(early_halvings + length_of(octaves), hop_halvings);
+    octave.halvings = halvings[octaves.size()];
     // After a halving, a whole octave has the same filters as the one above.
     if (!octaves.empty() && end >= per_octave && octave.halvings > octaves.back().halvings) {
       octave.filters = octaves.back().filters;
     } else {
       std::vector<double> frequencies;
       for (Index bin = octave.first_bin; bin < end; ++bin)
-        frequencies.push_back(std::ldexp(frequency(bin), static_cast<int>(octave.halvings)));
+        frequencies.push_back(std::ldexp(bin_frequency(sr, options, tuning, bin), static_cast<int>(octave.halvings)));
       octave.filters =
           std::make_shared<OctaveFilters<T>>(design_octave<T>(set, options, frequencies, q));
       filter_bytes += bytes_of(octave.filters->bands, octave.filters->weights);

@@ -24,13 +24,15 @@ struct Octave {
   std::shared_ptr<const WindowedFft<T>> fft;
 };
 
+// How often the rate is halved before each octave, from the top down.
+std::vector<Index> octave_halvings(double sr, const CqtOptions& options, double tuning);
+
 template <class T>
 struct CqtTable {
   // FFT plans are shared with `similar` where it has them.
   CqtTable(const KernelSet& set, double sr, const CqtOptions& options, double tuning,
            const CqtTable* similar);
 
-  Index early_halvings;            // before the top octave
   std::vector<Octave<T>> octaves;  // from the top down
   Index filter_bytes = 0, fft_bytes = 0;
 };

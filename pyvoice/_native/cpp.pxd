@@ -198,7 +198,7 @@ cdef extern from "plan.h" namespace "pv" nogil:
     PlanPtr make_masks(Target, Index, SeparationOptions) except +raise_error
     PlanPtr make_peaks(Target, SpectrumOptions, TuningOptions) except +raise_error
     PlanPtr make_local_fit(Target, vector[double]) except +raise_error
-    PlanPtr make_cqt(Target, double, CqtOptions) except +raise_error
+    PlanPtr make_cqt(Target, double, CqtOptions, string) except +raise_error
     PlanPtr make_chroma_cqt(Target, double, ChromaCqtOptions) except +raise_error
     PlanPtr make_features(Target, FeatureOptions) except +raise_error
     PlanPtr make_dominant(Target, double, DominantOptions) except +raise_error
@@ -212,6 +212,9 @@ cdef extern from "elementwise.h" namespace "pv" nogil:
     void preemphasis(Target, Array, double, const double*, Array) except +raise_error
     void deemphasis(Target, Array, double, const double*, Array) except +raise_error
     void split_polar(Target, const void*, Index, void*, void*) except +raise_error
+
+cdef extern from "transforms/cqt_table.h" namespace "pv":
+    vector[Index] octave_halvings(double, CqtOptions, double) except +raise_error
 
 cdef extern from "tables/matrix.h" namespace "pv":
     cppclass BandedRow

@@ -89,6 +89,7 @@ cdef Buffer hold(array, int flags=0):
 
 include "plans.pxi"
 include "families.pxi"
+include "resampling.pxi"
 include "stream.pxi"
 include "voice.pxi"
 include "elementwise.pxi"

@@ -112,8 +112,13 @@ def whisper_plan(float64, n_mels):
     return wrap(cpp.make_features(target(float64), cpp.whisper_features(n_mels)), float64)
 
 
-def cqt_plan(float64, sr, options):
-    return wrap(cpp.make_cqt(target(float64), sr, merged(CQT, options)), float64, 1, 2)
+def cqt_plan(float64, sr, options, res_type):
+    return wrap(cpp.make_cqt(target(float64), sr, merged(CQT, options), res_type), float64, 1, 2)
+
+
+def octave_halvings(sr, options):
+    cdef cpp.CqtOptions given = merged(CQT, options)
+    return cpp.octave_halvings(sr, given, given.tuning)
 
 
 def chroma_cqt_plan(float64, sr, options):

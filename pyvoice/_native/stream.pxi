@@ -1,5 +1,7 @@
 # Streams. An ordinary chunk meets no Python code on its way through.
 
+from libcpp.utility cimport move
+
 # Shorter chunks keep the GIL: getting it back could take longer than their features.
 cdef Index SAMPLES_WORTH_RELEASING_GIL = 16384
 
@@ -43,6 +45,15 @@ cdef class Stream:
         self.stream = plan.plan.get().open_stream()
         self.by_frame = by_frame
         self.rows = self.stream.get().rows()
+        self.latency = self.stream.get().latency()
+
+    def _resample_first(self, Plan resampler, double ratio):
+        """Chunks go through this plan of `resampler_plan` from now on."""
+        self.core()
+        self.stream = chain_streams(
+            dereference(target(False).kernels), resampler.plan.get().open_stream(),
+            move(self.stream), ratio,
+        )
         self.latency = self.stream.get().latency()
 
     def process(self, chunk, out=None):

@@ -1,4 +1,4 @@
-"""Changing the sample rate, through soxr."""
+"""Changing the sample rate, of a whole signal or chunk by chunk."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -9,13 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pyvoice._base.arrays import Array, as_array, as_signal, check_size
+from pyvoice._base.arrays import FLOAT32, Array, as_array, as_signal, check_size
 from pyvoice._base.checks import positive_real
 from pyvoice._native import native
-from pyvoice.errors import ParameterError
+from pyvoice._plans.cache import plan_for
+from pyvoice.errors import MissingExtraError, ParameterError
 from pyvoice.util import checked_axis, fix_length
 
-QUALITIES = ("soxr_vhq", "soxr_hq", "soxr_mq", "soxr_lq", "soxr_qq")
+IN_THE_CORE = ("soxr_hq", "kaiser_best", "kaiser_fast", "polyphase")
+_BY_SOXR = ("soxr_vhq", "soxr_hq", "soxr_mq", "soxr_lq", "soxr_qq")
+_BY_FFT = ("fft", "scipy")
+_BY_SAMPLERATE = ("sinc_best", "sinc_medium", "sinc_fastest", "linear", "zero_order_hold")
+QUALITIES = tuple(dict.fromkeys(IN_THE_CORE + _BY_SOXR + _BY_FFT + _BY_SAMPLERATE))
 # Far above any real change of rate; soxr crashes or hangs at some ratios past it.
 _MAX_RATIO = 4096
 _SAMPLES_PER_CALL = 1 << 22
@@ -23,10 +28,10 @@ _SAMPLES_PER_CALL = 1 << 22
 
 def check_quality(res_type: str) -> None:
     if res_type not in QUALITIES:
-        raise ParameterError(f"res_type={res_type!r} is not supported; use {', '.join(QUALITIES)}")
+        raise ParameterError(f"res_type={res_type!r} is unknown; use {', '.join(QUALITIES)}")
 
 
-def _checked_ratio(orig_sr: float, target_sr: float) -> float:
+def checked_ratio(orig_sr: float, target_sr: float) -> float:
     ratio = positive_real("target_sr", target_sr) / positive_real("orig_sr", orig_sr)
     if not 1 / _MAX_RATIO <= ratio <= _MAX_RATIO:
         raise ParameterError(
@@ -36,52 +41,85 @@ def _checked_ratio(orig_sr: float, target_sr: float) -> float:
     return ratio
 
 
-class StreamResampler:
-    """Call it with each chunk of one channel, and whether that is the last."""
+def needs_soxr(ratio: float) -> bool:
+    """Whether features of the result would tell the core's soxr_hq from soxr's own.
 
-    def __init__(
-        self, orig_sr: float, target_sr: float, dtype: Any = np.float32, res_type: str = "soxr_hq"
-    ) -> None:
-        self._stream = None
-        if _checked_ratio(orig_sr, target_sr) != 1:
-            import soxr
-
-            self._stream = soxr.ResampleStream(orig_sr, target_sr, 1, dtype, res_type)
-
-    def __call__(self, chunk: Array, last: bool) -> Array:
-        resampled: Array = self._stream.resample_chunk(chunk, last) if self._stream else chunk
-        return resampled
+    After a rise in rate, the new top band holds nothing but the resampler's rounding noise.
+    Spectral contrast measures that noise, and stored models have learnt soxr's.
+    """
+    return ratio > 1
 
 
-def resampled_blocks(blocks: Iterable[tuple[Array, float]], sr: float) -> Iterator[Array]:
-    """Successive float32 pieces of one channel, each with its rate, as pieces at `sr`."""
-    for rate, run in groupby(blocks, itemgetter(1)):
-        resampler = StreamResampler(rate, sr)
-        n_taken = n_given = 0
-        for samples, _ in run:
-            piece = resampler(samples, False)
-            n_taken, n_given = n_taken + len(samples), n_given + len(piece)
-            yield piece
-        rest = resampler(np.empty(0, np.float32), True)
-        yield np.pad(rest, (0, max(0, math.ceil(n_taken * (sr / rate)) - n_given - len(rest))))
+def resampler_plan(float64: bool, *, padded: bool = True, **options: Any) -> native.Plan:
+    return native.resampler_plan(float64, options, padded=padded)
 
 
-def _resampled(
-    row: Array, orig_sr: float, target_sr: float, res_type: str, least_length: int
-) -> Array:
+def _by_soxr(row: Array, orig_sr: float, target_sr: float, res_type: str, padded: bool) -> Array:
     """A long row goes in pieces, between which Ctrl-C is seen. Padding it here saves a copy."""
     import soxr
 
     step = int(_SAMPLES_PER_CALL * min(1, orig_sr / target_sr))
     if len(row) <= step:
         return np.asarray(soxr.resample(row, orig_sr, target_sr, res_type))
-    out, filled = np.zeros(math.ceil(len(row) * target_sr / orig_sr) + 1, row.dtype), 0
-    resampler = StreamResampler(orig_sr, target_sr, row.dtype, res_type)
+    length = math.ceil(len(row) * (target_sr / orig_sr))
+    out, filled = np.zeros(length + 1, row.dtype), 0
+    stream = soxr.ResampleStream(orig_sr, target_sr, 1, row.dtype, res_type)
     for begin in range(0, len(row), step):
-        piece = resampler(row[begin : begin + step], begin + step >= len(row))
+        piece = stream.resample_chunk(row[begin : begin + step], last=begin + step >= len(row))
         out[filled : filled + len(piece)] = piece
         filled += len(piece)
-    return out[: max(filled, least_length)]
+    return out[: length if padded else filled]
+
+
+def _by_fft(signal: Array, length: int) -> Array:
+    """Cuts or pads the spectrum of the whole signal, which is taken to repeat."""
+    n_samples = signal.shape[-1]
+    shorter = min(n_samples, length)
+    spectrum = np.fft.rfft(signal)[..., : shorter // 2 + 1]
+    if shorter % 2 == 0 and length != n_samples:
+        # The shorter signal's Nyquist bin stands for two bins of the longer one.
+        spectrum[..., -1] *= 2 if length < n_samples else 0.5
+    return np.asarray(np.fft.irfft(spectrum, length) * (length / n_samples), signal.dtype)
+
+
+def _by_samplerate(row: Array, ratio: float, res_type: str) -> Array:
+    try:
+        import samplerate
+    except ImportError:
+        raise MissingExtraError(
+            f"res_type={res_type!r} needs another package; run `pip install samplerate`"
+        ) from None
+    try:
+        return np.asarray(samplerate.resample(row, ratio, res_type), row.dtype)
+    except samplerate.ResamplingError as error:
+        raise ParameterError(f"res_type={res_type!r} cannot be used here: {error}") from None
+
+
+def _resampled(
+    signal: Array, orig_sr: float, target_sr: float, res_type: str, padded: bool
+) -> Array:
+    """With `padded`, the result may already have the length that `fix` asks for."""
+    ratio, (*channels, n_samples) = target_sr / orig_sr, signal.shape
+    if res_type in IN_THE_CORE and not (res_type == "soxr_hq" and needs_soxr(ratio)):
+        plan = plan_for(
+            resampler_plan,
+            signal.itemsize == 8,
+            orig_sr=orig_sr,
+            target_sr=target_sr,
+            res_type=res_type,
+            padded=padded,
+        )
+        return plan.run(signal, np.empty((*channels, plan.columns(n_samples)), signal.dtype))
+    native.check_signal(signal)
+    if res_type in _BY_FFT:
+        return _by_fft(signal, math.ceil(n_samples * ratio))
+    rows = [
+        _by_soxr(row, orig_sr, target_sr, res_type, padded)
+        if res_type in _BY_SOXR
+        else _by_samplerate(row, ratio, res_type)
+        for row in signal.reshape(-1, n_samples)
+    ]
+    return (np.stack(rows) if len(rows) > 1 else rows[0]).reshape(*channels, len(rows[0]))
 
 
 def resample(
@@ -99,12 +137,29 @@ def resample(
 
     Parameters
     ----------
-    res_type : {"soxr_vhq", "soxr_hq", "soxr_mq", "soxr_lq", "soxr_qq"}
+    y : array
+        Audio, with time along `axis`.
+    orig_sr, target_sr : float
+        In Hz, at most 4096 times apart.
+    res_type : str
+        The filter, by librosa's names. The default, "soxr_hq", is both exact and fast.
+        "kaiser_best", "kaiser_fast", "polyphase", "fft" (or "scipy"), "soxr_vhq", "soxr_mq",
+        "soxr_lq" and "soxr_qq" each give their own response. "sinc_best", "sinc_medium",
+        "sinc_fastest", "linear" and "zero_order_hold" need the `samplerate` package.
     fix : bool
         Whether to make the length exactly ``ceil(samples * target_sr / orig_sr)``, with
         `pyvoice.util.fix_length`, which takes `kwargs`.
     scale : bool
         Whether to keep the total energy, rather than the amplitude.
+
+    Returns
+    -------
+    array
+        float64 for float64 input, and otherwise float32.
+
+    See Also
+    --------
+    ResampleStream : The same for audio that arrives in chunks.
 
     Examples
     --------
@@ -112,22 +167,121 @@ def resample(
     (16000,)
     """
     check_quality(res_type)
-    ratio = _checked_ratio(orig_sr, target_sr)
+    ratio = checked_ratio(orig_sr, target_sr)
     y = as_array("y", y)
     axis = checked_axis(axis, y)
     signal = as_signal(y.swapaxes(axis, -1))
+    if ratio == 1:
+        native.check_signal(signal)
+        return signal.swapaxes(axis, -1)
     check_size(signal.size * ratio, "check the rates, or work in parts")
-    native.check_signal(signal)
-    if ratio != 1:
-        *channels, n_samples = signal.shape
-        least = math.ceil(n_samples * ratio) if fix and not kwargs else 0
-        rows = [
-            _resampled(row, orig_sr, target_sr, res_type, least)
-            for row in signal.reshape(-1, n_samples)
-        ]
-        signal = (np.stack(rows) if len(rows) > 1 else rows[0]).reshape(*channels, len(rows[0]))
-        if fix:
-            signal = fix_length(signal, size=math.ceil(n_samples * ratio), **kwargs)
-        if scale:
-            signal /= math.sqrt(ratio)
+    length = math.ceil(signal.shape[-1] * ratio)
+    signal = _resampled(signal, float(orig_sr), float(target_sr), res_type, fix and not kwargs)
+    if fix and signal.shape[-1] != length:
+        signal = fix_length(signal, size=length, **kwargs)
+    if scale:
+        signal /= math.sqrt(ratio)
     return signal.swapaxes(axis, -1)
+
+
+class ResampleStream:
+    """Changes the rate of one channel that arrives in chunks, with the response of "soxr_hq".
+
+    However the signal is cut, the samples are the same to the bit. One thread uses it at a time.
+
+    Parameters
+    ----------
+    orig_sr, target_sr : float
+        The rates of what goes in and what comes out, in Hz.
+
+    Attributes
+    ----------
+    latency : int
+        The most input samples from an output's place in time until it is given. Between rates of
+        8,000 Hz and more, that is at most 32 ms.
+
+    Examples
+    --------
+    >>> stream = pyvoice.ResampleStream(48000, 16000)
+    >>> len(stream.process(np.zeros(4800))), len(stream.flush()), stream.latency
+    (1268, 332, 1242)
+    """
+
+    def __init__(self, orig_sr: float, target_sr: float) -> None:
+        self._core = native.Stream()
+        self._core._open(stream_plan(orig_sr, target_sr), by_frame=False)
+        self.latency = self._core.latency
+
+    def process(self, chunk: ArrayLike, out: Array | None = None) -> Array:
+        """Take more samples, floats or integers, and return those that are ready, as float32.
+
+        With `out`, they go into its start, and a view of them is returned. After an error no
+        sample has been taken.
+        """
+        samples: Array = self._core.process(chunk, _as_row(out))[0]
+        return samples
+
+    def flush(self, out: Array | None = None) -> Array:
+        """End the signal, and return the rest. In all, there are as many as `resample` gives."""
+        samples: Array = self._core.flush(_as_row(out))[0]
+        return samples
+
+    def reset(self) -> None:
+        """Start a new signal."""
+        self._core.reset()
+
+    def max_frames(self, n_samples: int) -> int:
+        """The most samples that a chunk of this length can give; with 0, that `flush` can."""
+        return self._core.max_frames(n_samples)
+
+
+def stream_plan(orig_sr: float, target_sr: float) -> native.Plan:
+    checked_ratio(orig_sr, target_sr)
+    return plan_for(resampler_plan, False, orig_sr=float(orig_sr), target_sr=float(target_sr))
+
+
+def _as_row(out: Array | None) -> Array | None:
+    if out is None:
+        return None
+    if not (isinstance(out, np.ndarray) and out.ndim == 1 and out.flags.carray) or out.dtype != "f":
+        raise ParameterError("out must be a writable, contiguous float32 array of shape (samples,)")
+    return out[np.newaxis]
+
+
+class StreamResampler:
+    """Gives what `resample` would. Call it with each float32 chunk, and whether that is the last.
+
+    With `for_features=False` it uses the core even where `needs_soxr`.
+    """
+
+    def __init__(self, orig_sr: float, target_sr: float, *, for_features: bool = True) -> None:
+        self._ratio = checked_ratio(orig_sr, target_sr)
+        self._n_taken = self._n_given = 0
+        self._soxr = self._core = None
+        if for_features and needs_soxr(self._ratio):
+            import soxr
+
+            self._soxr = soxr.ResampleStream(orig_sr, target_sr, 1, FLOAT32, "soxr_hq")
+        elif self._ratio != 1:
+            self._core = ResampleStream(orig_sr, target_sr)
+
+    def __call__(self, chunk: Array, last: bool) -> Array:
+        if self._core:
+            ready = self._core.process(chunk)
+            return np.concatenate([ready, self._core.flush()]) if last else ready
+        if not self._soxr:
+            return chunk
+        ready = self._soxr.resample_chunk(chunk, last)
+        self._n_taken += len(chunk)
+        self._n_given += len(ready)
+        missing = math.ceil(self._n_taken * self._ratio) - self._n_given
+        return np.pad(ready, (0, max(0, missing))) if last else ready
+
+
+def resampled_blocks(blocks: Iterable[tuple[Array, float]], sr: float) -> Iterator[Array]:
+    """Successive float32 pieces of one channel, each with its rate, as pieces at `sr`."""
+    for rate, run in groupby(blocks, itemgetter(1)):
+        resampler = StreamResampler(rate, sr)
+        for samples, _ in run:
+            yield resampler(samples, last=False)
+        yield resampler(np.empty(0, FLOAT32), last=True)

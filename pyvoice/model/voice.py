@@ -37,7 +37,8 @@ class _Listener:
             raise ParameterError(
                 f"the audio's rate is {sr:g} Hz; the voice model needs {LOWEST_RATE}"
             )
-        self._sr, self._resampler, self._offset = sr, StreamResampler(sr, RATE), None
+        self._sr, self._offset = sr, None
+        self._resampler = StreamResampler(sr, RATE, for_features=False)
 
     def process(self, chunk: Array, last: bool = False) -> Array:
         if self._sr != RATE and len(chunk):
@@ -111,7 +112,8 @@ class VoiceModel(Model):
 
     def speech_seconds(self, y: Array, sr: float) -> float:
         listener = native.Listener(self.network)
-        listener.process(StreamResampler(sr, RATE)(y.astype(FLOAT32), True), last=True)
+        resampler = StreamResampler(sr, RATE, for_features=False)
+        listener.process(resampler(y.astype(FLOAT32), last=True), last=True)
         return self.answer(*listener.estimate()).speech_seconds
 
     def segments(self, source: Sound, sr: float | None = None) -> Iterator[Segment]:

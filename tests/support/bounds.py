@@ -7,7 +7,7 @@ RELATIVE = {
     "stft": (1e-5, 1e-9),
     "harmonic": (1e-5, 1e-9),
     "mel": (1e-5, 1e-6),
-    "cqt": (5e-3, 5e-3),
+    "cqt": (1e-4, 1e-4),
 }
 # Absolute, for float32 input. For float64 these are held to 1e-6 of the largest value.
 ABSOLUTE = {"mfcc": 2e-3, "chroma": 1e-4, "contrast": 0.01}
