@@ -95,10 +95,10 @@ struct CrossingOptions {
 };
 
 struct PitchOptions {
-  double fmin = 65, fmax = 500;
-  Index frame_length = 0;  // for the pitch family; 0 for three periods of fmin
-  double trough_threshold = 0.1;
-  double voicing_threshold = 0.3;
+  double fmin = 65, fmax = 1000;
+  Index frame_length = 0;  // 0 for about two periods of fmin
+  double voicing_threshold = 0.55;
+  double lookahead = kUnset;  // in seconds; otherwise the whole clip decides
 };
 
 // Normalise, multiply by a matrix, zero what is below a threshold, normalise again.

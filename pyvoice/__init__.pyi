@@ -87,6 +87,8 @@ from .extraction.extractor import Extractor as Extractor
 from .extraction.extractor import extract as extract
 from .extraction.stream import Stream as Stream
 from .extraction.transformer import FeatureTransformer as FeatureTransformer
+from .measures.report import VoiceReport as VoiceReport
+from .measures.report import voice_report as voice_report
 from .model import Model as Model
 from .model import Prediction as Prediction
 from .model import PredictionStream as PredictionStream

@@ -22,7 +22,7 @@ cdef extern from "pyvoice.h" nogil:
     ctypedef struct pv_stream
 
     ctypedef struct pv_stream_options:
-        double sr, fmin, fmax, pitch_fmin, pitch_fmax, floor_db, tuning
+        double sr, fmin, fmax, pitch_fmin, pitch_fmax, floor_db, tuning, pitch_lookahead
         int32_t n_fft, hop_length, win_length, center, n_mels, htk, n_mfcc, n_chroma, n_bands
         const char* features
         const char* pad_mode

@@ -15,7 +15,7 @@ namespace {
 
 constexpr pv_stream_options kStreamDefaults{0,       22050,      "log_mel", 2048, 512,  0, 1,
                                             nullptr, "constant", 128,       0,    0,    0, 20,
-                                            12,      6,          65,        500,  -100, 0};
+                                            12,      6,          65,        1000, -100, 0, 0.1};
 
 // The numeric fields that pv_fbank_options and KaldiOptions share.
 template <class From, class To>
@@ -71,6 +71,7 @@ FeatureOptions stream_features(const pv_stream_options& given) {
   options.contrast.n_bands = given.n_bands;
   options.pitch.fmin = given.pitch_fmin;
   options.pitch.fmax = given.pitch_fmax;
+  options.pitch.lookahead = given.pitch_lookahead;
   options.floor.floor_db = given.floor_db;
   options.tuning = given.tuning;
   return options;

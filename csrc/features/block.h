@@ -7,6 +7,9 @@
 namespace pv {
 
 template <class T>
+class VoiceRun;
+
+template <class T>
 class Block {
  public:
   // `power` is that of the magnitudes in the tiles, or kUnset for the caller's own values.
@@ -45,6 +48,7 @@ class Block {
   }
 
   const Filterbank<T>* chroma_filters = nullptr;  // at the clip's tuning
+  VoiceRun<T>* voice = nullptr;                   // if some family reads the pitch
 
  private:
   const Kernels<T>& kernels_;

@@ -4,10 +4,11 @@
 #include "features/dominant.h"
 #include "features/families.h"
 #include "features/filter_stages.h"
-#include "features/pitch.h"
 #include "features/sample_stages.h"
 #include "features/shape_stages.h"
 #include "features/tonnetz.h"
+#include "features/voice_stages.h"
+#include "features/voice_statistics.h"
 #include "tables/dct.h"
 
 namespace pv {
@@ -25,6 +26,12 @@ Rows chroma_rows(const FeatureOptions& options) { return {options.chroma.filters
 Rows contrast_rows(const FeatureOptions& options) { return {options.contrast.n_bands + 1}; }
 Rows dominant_rows(const FeatureOptions&) {
   return {length_of(kDominantStatistics), {kDominantStatistics.begin(), kDominantStatistics.end()}};
+}
+
+Rows formant_rows(const FeatureOptions&) { return {kFormants, {"f1", "f2", "f3", "f4"}}; }
+template <VoiceStatistics kind>
+Rows statistics_rows(const FeatureOptions&) {
+  return {length_of(names_of(kind)), names_of(kind)};
 }
 
 template <class T>
@@ -81,10 +88,21 @@ StagePtr<T> crossings(Families<T>& plan) {
                                             plan.options().crossings);
 }
 
-template <class T, typename PitchStage<T>::Method method>
-StagePtr<T> pitch(Families<T>& plan) {
-  return std::make_unique<PitchStage<T>>(plan.kernel_set(), plan.sr(), plan.source().framing(),
-                                         plan.options().pitch, method);
+template <class T, Tracked measure>
+StagePtr<T> tracked(Families<T>& plan) {
+  return std::make_unique<TrackedStage<T>>(plan.prepare_voice(), plan.source().framing(), measure);
+}
+
+template <class T, template <class> class Meter>
+StagePtr<T> metered(Families<T>& plan) {
+  return std::make_unique<MeterStage<T, Meter<T>>>(
+      plan.kernel_set(), std::make_unique<Meter<T>>(plan.kernel_set(), plan.sr()),
+      plan.source().framing());
+}
+
+template <class T, VoiceStatistics kind>
+ClipPtr<T> summed_up(Families<T>& plan) {
+  return make_voice_statistics<T>(plan.kernel_set(), plan.prepare_voice(), kind);
 }
 
 template <class T, ShapeMeasure measure>
@@ -108,7 +126,8 @@ ClipPtr<T> dominant(Families<T>& plan) {
 
 template <class T>
 const std::vector<FamilyKind<T>>& family_kinds() {
-  using Method = typename PitchStage<T>::Method;
+  using Sum = VoiceStatistics;
+  constexpr unsigned of_pitch = has_gaps | reads_pitch, of_formants = of_pitch | reads_formants;
   constexpr auto one_row = fixed_rows<1>;
   static const std::vector<FamilyKind<T>> kinds{
       {"power", Input::powers, 0, bin_rows, power<T>},
@@ -117,7 +136,13 @@ const std::vector<FamilyKind<T>>& family_kinds() {
       {"mfcc", Input::powers, 0, mfcc_rows, mfcc<T>},
       {"chroma", Input::tuned_spectra, scales_up, chroma_rows, chroma<T>},
       {"contrast", Input::precise_powers, 0, contrast_rows, contrast<T>},
-      {"pitch", Input::frame_samples, has_gaps, one_row, pitch<T, Method::voiced>},
+      {"pitch", Input::frame_samples, of_pitch, one_row, tracked<T, Tracked::pitch>},
+      {"formants", Input::frame_samples, of_formants, formant_rows, tracked<T, Tracked::formants>},
+      {"formant_bandwidths", Input::frame_samples, of_formants, formant_rows,
+       tracked<T, Tracked::bandwidths>},
+      {"hnr", Input::frame_samples, of_pitch, one_row, tracked<T, Tracked::hnr>},
+      {"cpps", Input::frame_samples, has_gaps, one_row, metered<T, CepstralPeak>},
+      {"intensity", Input::frame_samples, has_gaps, one_row, metered<T, Intensity>},
       {"rms", Input::frame_samples, 0, one_row, rms<T>},
       {"zcr", Input::frame_samples, 0, one_row, crossings<T>},
       {"centroid", Input::magnitudes, scales_up, one_row, shape<T, ShapeMeasure::centroid>},
@@ -127,7 +152,12 @@ const std::vector<FamilyKind<T>>& family_kinds() {
       {"entropy", Input::powers, 0, one_row, shape<T, ShapeMeasure::entropy>},
       {"tonnetz", Input::whole_clip, 0, fixed_rows<Tonnetz<T>::kRows>, tonnetz<T>},
       {"dominant", Input::whole_clip, statistics, dominant_rows, dominant<T>},
-      {"yin", Input::frame_samples, unlisted, one_row, pitch<T, Method::librosa>},
+      {"jitter", Input::whole_clip, statistics | of_pitch, statistics_rows<Sum::jitter>,
+       summed_up<T, Sum::jitter>},
+      {"shimmer", Input::whole_clip, statistics | of_pitch, statistics_rows<Sum::shimmer>,
+       summed_up<T, Sum::shimmer>},
+      {"voice", Input::whole_clip, statistics | of_formants, statistics_rows<Sum::voice_set>,
+       summed_up<T, Sum::voice_set>},
       {"projection", Input::powers, unlisted, nullptr, projection<T>},
   };
   return kinds;

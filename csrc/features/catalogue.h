@@ -36,6 +36,9 @@ enum Trait : unsigned {
   scales_up = 4,
   // A step of some Python function, with inputs that a recipe cannot give.
   unlisted = 8,
+  // It rests on the channel's pitch track, and perhaps on its formants too.
+  reads_pitch = 16,
+  reads_formants = 32,
 };
 
 // A family's rows are numbered from 0, unless they have names.

@@ -10,10 +10,19 @@
 namespace pv {
 
 template <class T>
+class VoiceRun;
+
+template <class T>
 class ClipFamily {
  public:
   // Sees each tile of a magnitude spectrogram, in order.
   using Observer = std::function<void(T* tile, Index first_frame, Index n_frames)>;
+
+  // What it shares with the plan's other families.
+  struct Shared {
+    Observer observer;
+    VoiceRun<T>* voice;  // of this part, if some family reads the pitch
+  };
 
   struct Shape {
     Index rows;
@@ -30,7 +39,7 @@ class ClipFamily {
     virtual void survey(const Part<T>&, Workspace&) {}
     // Frames go to the sink at the plan's hop. Statistics go as one frame, at the last part.
     virtual void push(const Part<T>& part, Sink<T>& sink, Workspace& workspace,
-                      const Observer& observer) = 0;
+                      const Shared& shared) = 0;
   };
 
   explicit ClipFamily(const Shape& shape) : shape(shape) {}

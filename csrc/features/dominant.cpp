@@ -106,7 +106,7 @@ class Dominant<T>::Run final : public ClipFamily<T>::Run {
   explicit Run(const Dominant& family) : family_(family) {}
 
   void push(const Part<T>& part, Sink<T>& sink, Workspace& workspace,
-            const typename ClipFamily<T>::Observer&) override {
+            const typename ClipFamily<T>::Shared&) override {
     family_.find(part, hz_, workspace);
     if (part.is_last()) sink.write_statistics(dominant_statistics(hz_), workspace);
   }

@@ -118,6 +118,24 @@ void Families<T>::prepare_chroma() {
 }
 
 template <class T>
+const VoiceAnalysis<T>& Families<T>::prepare_voice() {
+  if (voice_) return *voice_;
+  const auto needs_formants = [](const std::string& name) {
+    return family_kind<T>(name).has(reads_formants);
+  };
+  const std::vector<std::string>& names = options_.families;
+  return voice_.emplace(set_, sr(), source_.framing(), options_.pitch,
+                        std::any_of(names.begin(), names.end(), needs_formants));
+}
+
+template <class T>
+std::optional<VoiceRun<T>> Families<T>::track_voice(const Part<T>& part,
+                                                    Workspace& workspace) const {
+  if (!voice_) return std::nullopt;
+  return std::optional<VoiceRun<T>>(std::in_place, *voice_, source_.framing(), part, workspace);
+}
+
+template <class T>
 Filterbank<T> Families<T>::build_chroma(double tuning) const {
   const SpectrumOptions& spectrum = options_.spectrum;
   return {kernels_,
@@ -161,7 +179,8 @@ Index Families<T>::bytes() const {
   Index total = source_.bytes() + (magnitudes_ ? magnitudes_->bytes() : 0) +
                 bytes_of(options_.spectrum.stft.window, options_.projection.matrix, options_.freq) +
                 (mel_ ? mel_->bytes() : 0) + (chroma_ ? chroma_->bytes() : 0) +
-                (tuned_chroma_ ? tuned_chroma_->reserved_bytes() : 0);
+                (tuned_chroma_ ? tuned_chroma_->reserved_bytes() : 0) +
+                (voice_ ? voice_->bytes() : 0);
   for (const Family& family : list_)
     total += family.stage ? family.stage->bytes() : family.clip->bytes();
   return total;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "features/catalogue.h"
+#include "features/voice_run.h"
 #include "tables/per_tuning.h"
 #include "transforms/tuning.h"
 
@@ -46,9 +47,15 @@ class Families {
   const SpectrumSource<T>& tuned_source() const { return magnitudes_ ? *magnitudes_ : source_; }
   const Filterbank<T>& tuned_chroma(Tuning tuning, std::unique_ptr<Filterbank<T>>& spare) const;
 
+  // Null unless some family reads the pitch.
+  const VoiceAnalysis<T>* voice() const { return voice_ ? &*voice_ : nullptr; }
+  // What those families share in one part of a channel, if there are any.
+  std::optional<VoiceRun<T>> track_voice(const Part<T>& part, Workspace& workspace) const;
+
   // For the makers in catalogue.cpp.
   const Filterbank<T>& mel();
   void prepare_chroma();
+  const VoiceAnalysis<T>& prepare_voice();
   std::vector<double> frequencies() const;
 
  private:
@@ -62,6 +69,7 @@ class Families {
   std::optional<SpectrumSource<T>> magnitudes_;
   std::optional<Filterbank<T>> mel_, chroma_;
   std::optional<PerTuning<Filterbank<T>>> tuned_chroma_;
+  std::optional<VoiceAnalysis<T>> voice_;
   std::vector<Family> list_;
   std::string warning_;
 };

@@ -31,6 +31,8 @@ class FeatureParts final : public LongClip {
       context_ = std::max(context_, frame_reach + family.stage->shape.overhang);
       needs_survey_ |= tuned_ || family.stage->floor_follows_clip(families_->options().floor);
     }
+    if (const auto* voice = families_->voice())
+      context_ += std::lrint(voice->sr * VoiceRun<float>::kContextSeconds);
   }
 
   Index context() const override { return context_; }
@@ -45,8 +47,12 @@ class FeatureParts final : public LongClip {
 
   void push(const Part<float>& part, Workspace& workspace) override {
     const FlushDenormals flush(!families_->any_has(scales_up));
+    const Workspace::Scope scope(workspace);
+    auto tracked = families_->track_voice(part, workspace);
+    VoiceRun<float>* voice = tracked ? &*tracked : nullptr;
     if (!stages_.empty()) {
       for_each_block(source_, part, workspace, [&](Block<float>& block) {
+        block.voice = voice;
         for (StageRun<float>& run : stages_) run.push(block);
       });
     }
@@ -57,7 +63,7 @@ class FeatureParts final : public LongClip {
         tuned_->push(block);
       });
     }
-    for (ClipRun& clip : clips_) clip.run->push(part, clip.sink, workspace, nullptr);
+    for (ClipRun& clip : clips_) clip.run->push(part, clip.sink, workspace, {nullptr, voice});
     if (!part.is_last()) return;
     for (StageRun<float>& run : stages_) run.finish();
     if (tuned_) tuned_->finish();

@@ -54,16 +54,17 @@ class FeaturePlan final : public Plan {
     const Array &in, &out;
     bool pooled;
     Workspace& workspace;
+    VoiceRun<T>* voice = nullptr;
   };
 
   bool needs_denormals() const override { return needs_denormals_; }
 
   void compute(const Array& in, const Array& out, Workspace& workspace) const override {
-    run_passes({in, out, false, workspace});
+    run_channels({in, out, false, workspace});
   }
 
   void compute_pooled(const Array& in, const Array& out, Workspace& workspace) const override {
-    run_passes({in, out, true, workspace});
+    run_channels({in, out, true, workspace});
   }
 
   Sink<T> sink_for(const Call& call, const Family& family, Index channel) const {
@@ -85,6 +86,21 @@ class FeaturePlan final : public Plan {
             call.workspace};
   }
 
+  // Channels share a tuning, but each has a voice of its own.
+  void run_channels(const Call& call) const {
+    if (!families_.voice()) return run_passes(call);
+    for (Index channel = 0; channel < call.in.channels; ++channel) {
+      const Workspace::Scope scope(call.workspace);
+      Array in = call.in, out = call.out;
+      in.data = call.in.template channel<T>(channel);
+      out.data = call.out.template channel<T>(channel);
+      in.channels = out.channels = 1;
+      auto voice =
+          families_.track_voice(Part<T>::whole(in.channel<T>(0), in.columns), call.workspace);
+      run_passes({in, out, call.pooled, call.workspace, &*voice});
+    }
+  }
+
   void run_passes(const Call& call) const {
     const Tuning tuning = has_stages_ ? first_pass(call) : Tuning{};
     std::unique_ptr<Filterbank<T>> spare;
@@ -102,6 +118,7 @@ class FeaturePlan final : public Plan {
     std::optional<TuningHistogram<T>> histogram;
     if (tuned_family_) histogram.emplace(families_.make_histogram(call.workspace));
     Block<T> block = families_.make_block(source_.power(), call.workspace);
+    block.voice = call.voice;
     for (Index channel = 0; channel < call.in.channels; ++channel) {
       const Workspace::Scope channel_scope(call.workspace);
       std::vector<StageRun<T>> runs;
@@ -123,7 +140,7 @@ class FeaturePlan final : public Plan {
     const Workspace::Scope scope(call.workspace);
     Sink<T> sink = sink_for(call, family, channel);
     const auto clip = Part<T>::whole(call.in.template channel<const T>(channel), call.in.columns);
-    family.clip->start()->push(clip, sink, call.workspace, observer);
+    family.clip->start()->push(clip, sink, call.workspace, {observer, call.voice});
     sink.finish();
   }
 

@@ -8,6 +8,9 @@ namespace {
 // Room for new samples, so that the kept ones move to the front only now and then.
 constexpr Index kLeastRoom = 4096, kMostRoom = Index{1} << 18;
 
+// In seconds. The steps between frames are kept.
+constexpr double kLongestVoiceHop = 10;
+
 void convert(const Chunk& chunk, Index begin, Index n, float* out) {
   if (chunk.type == SampleType::float32) {
     std::copy_n(static_cast<const float*>(chunk.samples) + begin, n, out);
@@ -35,6 +38,10 @@ class FeatureStream final : public Stream {
     }
     // The next frame, and as much before it as mirroring at the signal's end can reach.
     history_ = 2 * (framing_.length + overhang_);
+    if (families_->voice()) {
+      block_.voice = &voice_.emplace(*families_->voice(), framing_, workspace_);
+      history_ += framing_.hop;  // for the steps between two frames
+    }
     capacity_ = history_ + std::clamp(kernels_.lanes * framing_.hop, kLeastRoom, kMostRoom);
     buffer_ = workspace_.take<float>(capacity_);
   }
@@ -97,6 +104,7 @@ class FeatureStream final : public Stream {
       received_ = buffer_start_ = next_frame_ = 0;
       flushed_ = false;
       for (StageRun<float>& run : runs_) run.reset();
+      if (voice_) voice_->reset();
       return {StreamResult::ok, 0};
     });
   }
@@ -156,6 +164,7 @@ class FeatureStream final : public Stream {
   SpectrumSource<float>::Analyser analyser_;
   Block<float> block_;
   std::vector<StageRun<float>> runs_;
+  std::optional<VoiceRun<float>> voice_;
   Index overhang_ = 0, history_, capacity_;
   float* buffer_;
 
@@ -189,6 +198,11 @@ std::unique_ptr<Stream> open_feature_stream(std::shared_ptr<const Families<float
             "' cannot stream with a floor that depends on the whole clip; give a fixed floor_db");
     require(&family != families->tuned_family(), "'", name,
             "' cannot stream with a tuning estimated from the whole clip; give a fixed tuning");
+    if (!family.kind.has(reads_pitch)) continue;
+    require(families->voice()->looks_ahead(), "'", name,
+            "' cannot stream with a pitch that the whole clip decides; give a pitch_lookahead");
+    require(families->source().framing().hop <= kLongestVoiceHop * families->sr(), "'", name,
+            "' cannot stream with frames over ", kLongestVoiceHop, " s apart; lower hop_length");
   }
   return std::make_unique<FeatureStream>(std::move(families));
 }

@@ -98,9 +98,9 @@ class Tonnetz<T>::Run final : public ClipFamily<T>::Run {
   }
 
   void push(const Part<T>& part, Sink<T>& sink, Workspace& workspace,
-            const Observer& observer) override {
+            const typename ClipFamily<T>::Shared& shared) override {
     const Workspace::Scope scope(workspace);
-    const Part<T> tonal = family_.tonal_part(part, workspace, observer);
+    const Part<T> tonal = family_.tonal_part(part, workspace, shared.observer);
     if (part.is_whole()) {
       const Array signal{const_cast<T*>(tonal.samples), 1, 1, tonal.n_samples};
       table_ = &cqt_.table_for(signal, spare_, workspace);

@@ -51,25 +51,26 @@ typedef struct pv_stream pv_stream;
 /* As pyvoice.Stream in Python. */
 typedef struct pv_stream_options {
   size_t struct_size;
-  double sr;            /* 22050 */
-  const char* features; /* "log_mel"; several are separated by commas */
-  int32_t n_fft;        /* 2048 */
-  int32_t hop_length;   /* 512 */
-  int32_t win_length;   /* 0 for n_fft */
-  int32_t center;       /* 1 */
-  const float* window;  /* win_length values, or NULL for a periodic Hann window */
-  const char* pad_mode; /* "constant" */
-  int32_t n_mels;       /* 128 */
-  int32_t htk;          /* 0 */
-  double fmin;          /* 0 */
-  double fmax;          /* 0 for sr / 2 */
-  int32_t n_mfcc;       /* 20 */
-  int32_t n_chroma;     /* 12 */
-  int32_t n_bands;      /* 6 */
-  double pitch_fmin;    /* 65 */
-  double pitch_fmax;    /* 500 */
-  double floor_db;      /* -100 */
-  double tuning;        /* 0 */
+  double sr;              /* 22050 */
+  const char* features;   /* "log_mel"; several are separated by commas */
+  int32_t n_fft;          /* 2048 */
+  int32_t hop_length;     /* 512 */
+  int32_t win_length;     /* 0 for n_fft */
+  int32_t center;         /* 1 */
+  const float* window;    /* win_length values, or NULL for a periodic Hann window */
+  const char* pad_mode;   /* "constant" */
+  int32_t n_mels;         /* 128 */
+  int32_t htk;            /* 0 */
+  double fmin;            /* 0 */
+  double fmax;            /* 0 for sr / 2 */
+  int32_t n_mfcc;         /* 20 */
+  int32_t n_chroma;       /* 12 */
+  int32_t n_bands;        /* 6 */
+  double pitch_fmin;      /* 65 */
+  double pitch_fmax;      /* 1000 */
+  double floor_db;        /* -100 */
+  double tuning;          /* 0 */
+  double pitch_lookahead; /* 0.1: the seconds heard before a frame's pitch is settled */
 } pv_stream_options;
 
 /* As pyvoice.speech.FbankStream: Kaldi's front end. */

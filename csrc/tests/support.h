@@ -19,7 +19,7 @@
 constexpr double kPi = 3.141592653589793;
 constexpr const char* kEveryFamily =
     "power,mel,log_mel,mfcc,chroma,contrast,pitch,rms,zcr,centroid,bandwidth,rolloff,flatness,"
-    "entropy";
+    "entropy,formants,formant_bandwidths,hnr,cpps,intensity";
 
 using Samples = std::vector<float>;
 using StreamPtr = std::unique_ptr<pv_stream, decltype(&pv_stream_destroy)>;

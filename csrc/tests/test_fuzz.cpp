@@ -24,10 +24,13 @@ static double maybe_wild(double usual) {
              : one_of<double>({0, -1, 1e-300, 1e-3, 1e9, 1e300, -1e300, NAN, INFINITY, -INFINITY});
 }
 
-static std::string some_families(bool with_tonnetz) {
-  std::string list = with_tonnetz && below(2) ? "tonnetz" : "";
+static std::string some_families(bool whole_clip) {
+  std::string list = whole_clip && below(2) ? "tonnetz" : "";
+  for (const char* name : {",jitter", ",shimmer", ",voice"})
+    if (whole_clip && below(4) == 0) list += name;
   for (const char* name : {"power", "mel", "log_mel", "mfcc", "chroma", "contrast", "pitch", "rms",
-                           "zcr", "centroid", "bandwidth", "rolloff", "flatness", "entropy"})
+                           "zcr", "centroid", "bandwidth", "rolloff", "flatness", "entropy",
+                           "formants", "formant_bandwidths", "hnr", "cpps", "intensity"})
     if (below(4) == 0) list += std::string(",") + name;
   return list;
 }
@@ -73,7 +76,8 @@ static bool fuzz_stream() {
   o.n_mfcc = maybe_wild(1 + below(13));
   o.n_chroma = maybe_wild(1 + below(30));
   o.n_bands = maybe_wild(1 + below(5));
-  for (double* value : {&o.fmin, &o.fmax, &o.pitch_fmin, &o.pitch_fmax, &o.floor_db, &o.tuning})
+  for (double* value :
+       {&o.fmin, &o.fmax, &o.pitch_fmin, &o.pitch_fmax, &o.floor_db, &o.tuning, &o.pitch_lookahead})
     *value = maybe_wild(*value);
   pv_stream* stream;
   pv_error error;

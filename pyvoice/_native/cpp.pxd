@@ -55,7 +55,7 @@ cdef extern from "options.h" namespace "pv":
         double threshold
         bool pad, zero_pos
     struct PitchOptions:
-        double fmin, fmax, trough_threshold, voicing_threshold
+        double fmin, fmax, voicing_threshold, lookahead
         Index frame_length
     struct ProjectionOptions:
         vector[double] matrix
@@ -269,3 +269,6 @@ cdef extern from "voice/listener.h" namespace "pv" nogil:
         StreamResult flush(float*)
         StreamResult estimate(VoiceEstimate*, double*)
         const float* outputs()
+
+cdef extern from "features/voice_statistics.h" namespace "pv":
+    PlanPtr make_pulses(Target, double, PitchOptions) except +raise_error

@@ -32,6 +32,12 @@ def dominant_plan(float64, sr, options):
     return plan
 
 
+def pulses_plan(float64, sr, options):
+    plan = wrap(cpp.make_pulses(target(float64), sr, merged(FEATURES.pitch, options)), float64)
+    plan.output_itemsize = sizeof(double)
+    return plan
+
+
 def dominant_statistics(hz):
     cdef vector[double] values
     move_array({"hz": hz}, "hz", values)

@@ -12,6 +12,7 @@ from pyvoice._base.text import printable
 # Each is a function in the module of its name, which loads only when it is needed.
 _COMMANDS = (
     "extract",
+    "measure",
     "predict",
     "audit",
     "train",

@@ -14,9 +14,18 @@ from pyvoice._plans.running import run_on_signal
 from pyvoice.audio import resample
 from pyvoice.audio.clips import Sound, blocks, is_file, whole_clip
 from pyvoice.errors import Error, ParameterError
-from pyvoice.extraction.families import DEFAULT_FAMILIES, POOLINGS
+from pyvoice.extraction.families import DEFAULT_FAMILIES, FAMILIES
 from pyvoice.extraction.long_files import ReadBlocks, pool_blocks
-from pyvoice.extraction.recipe import Recipe, Value, build_plan, pooled_values, recipe_from
+from pyvoice.extraction.pooling import RUNNING_POOLINGS, held_whole, pooled, with_deltas
+from pyvoice.extraction.recipe import (
+    Recipe,
+    Value,
+    build_plan,
+    pooled_values,
+    recipe_from,
+    rows_of,
+    streamed,
+)
 from pyvoice.extraction.signatures import takes_options
 
 
@@ -25,8 +34,8 @@ class Extractor:
     """A reusable recipe that turns a clip into one vector, computing only the families asked for.
 
     With the defaults it gives the 193 values in common use. Threads may share an extractor.
-    Pitch is pooled over the voiced frames, and is 0 if there are none. The "dominant" values are
-    statistics already, and come once.
+    A measure of the voice is pooled over the frames in which it exists, and is 0 if there are
+    none. "voice", "jitter", "shimmer" and "dominant" are statistics already, and come once.
 
     Parameters
     ----------
@@ -47,6 +56,9 @@ class Extractor:
     ) -> None:
         self._recipe = recipe_from({"sr": sr, "features": features, **options})
         self._plan = plan_for(build_plan, False, self._recipe)
+        self._needs_frames = self._recipe.deltas > 0 or any(
+            pooling not in RUNNING_POOLINGS for pooling in self._recipe.pooling
+        )
 
     @property
     def sr(self) -> float:
@@ -70,21 +82,28 @@ class Extractor:
         if sr is None and is_file(y):
             return self.of_blocks(partial(blocks, y, None))
         signal = self._signal(y, sr)
-        pooled = self._room_to_pool(signal.dtype)
-        return self._vector(self._plan_for(signal).run(signal, pooled, pooled=True))
+        if self._needs_frames:
+            return self._vector(self._pool_frames(signal))
+        room = self._room_to_pool(signal.dtype)
+        return self._vector(self._plan_for(signal).run(signal, room, pooled=True))
 
     def of_blocks(self, read: ReadBlocks) -> Array:
         """The vector of a recording of any length, in bounded memory.
 
         `read()` gives its pieces from the start, each as one float32 channel and its rate. It is
-        called a second time if the recording is long and a value depends on all of it.
+        called a second time if the recording is long and a value depends on all of it. Percentiles
+        and deltas need the whole recording in memory.
         """
+        if self._needs_frames:
+            return self(held_whole(read, self.sr), self.sr)
         return self._vector(pool_blocks(self._plan, self.sr, read, self._room_to_pool(FLOAT32)))
 
     def frames(self, y: Sound, sr: float | None = None) -> Array:
         """The values in every frame, before pooling: float32, shape (values, frames)."""
         signal = self._signal(y, sr)
         frames = run_on_signal(self._plan_for(signal), signal).astype(FLOAT32, copy=False)
+        if self._recipe.deltas:
+            frames = with_deltas(frames, self._has_gaps[: len(frames)], self._recipe.deltas)
         return frames if self._recipe.keep is None else frames[self._places[0]]
 
     def batch(self, clips: Iterable[Sound], sr: float | None = None, n_jobs: int = 1) -> Array:
@@ -115,12 +134,14 @@ class Extractor:
         """A function that takes the next samples at `sr`, and whether they are the last.
 
         It returns the vector so far, or None before the first frame. Settings that need the whole
-        clip are refused.
+        clip are refused, but the pitch is tracked with a stream's look-ahead.
         """
-        if self._recipe.pooling != ("mean",):
-            raise ParameterError("deviations cannot stream; pool by the mean alone")
+        if self._recipe.pooling != ("mean",) or self._recipe.deltas:
+            raise ParameterError(
+                "deviations, percentiles and deltas cannot stream; pool by the mean alone"
+            )
         stream, n_frames = native.Stream(), 0
-        stream._open(self._plan, by_frame=False)
+        stream._open(plan_for(build_plan, False, streamed(self._recipe)), by_frame=False)
 
         def take(chunk: Array, last: bool) -> Array | None:
             nonlocal n_frames
@@ -137,19 +158,52 @@ class Extractor:
         return {name: values[name] for name in self._recipe.keep or values}
 
     @cached_property
+    def _columns(self) -> tuple[str, ...]:
+        """The pooling in each column of the pooled rows."""
+        return tuple(dict.fromkeys((*RUNNING_POOLINGS, *self._recipe.pooling)))
+
+    @cached_property
     def _places(self) -> tuple[Array, Array]:
-        """The row and the column of each value in what the plan pools."""
-        values = self._values.values()
-        return np.array([v.row for v in values]), np.array(
-            [POOLINGS.index(v.pooling) for v in values]
-        )
+        """The row and the column of each value among the pooled rows."""
+        rows = [value.row for value in self._values.values()]
+        columns = [self._columns.index(value.pooling) for value in self._values.values()]
+        return np.array(rows), np.array(columns)
+
+    @cached_property
+    def _has_gaps(self) -> Array:
+        return np.array([FAMILIES[family].has_gaps for family, _ in rows_of(self._recipe)])
+
+    @cached_property
+    def _is_statistic(self) -> Array:
+        return np.array([FAMILIES[family].is_statistics for family, _ in rows_of(self._recipe)])
+
+    def _pool_frames(self, signal: Array) -> Array:
+        table = np.zeros((len(self._has_gaps), len(self._columns)))
+        if plan := self._plan_of_kind(signal, statistics=True):
+            room = np.empty((plan.rows, 1), signal.dtype)
+            table[self._is_statistic] = plan.run(signal, room, pooled=True)
+        if plan := self._plan_of_kind(signal, statistics=False):
+            frames = run_on_signal(plan, signal)
+            has_gaps = self._has_gaps[~self._is_statistic][: len(frames)]
+            present = np.tile(
+                (frames != 0) | ~has_gaps[:, np.newaxis], (1 + self._recipe.deltas, 1)
+            )
+            frames = with_deltas(frames, has_gaps, self._recipe.deltas)
+            table[~self._is_statistic] = pooled(frames, present, self._columns)
+        return table
+
+    def _plan_of_kind(self, signal: Array, *, statistics: bool) -> native.Plan | None:
+        """Of just the families that are statistics, or of the others."""
+        names = tuple(f for f in self._recipe.features if FAMILIES[f].is_statistics == statistics)
+        recipe = self._recipe._replace(features=names)
+        return plan_for(build_plan, signal.itemsize == 8, recipe) if names else None
 
     def _room_to_pool(self, dtype: np.dtype[Any]) -> Array:
         return np.empty((self._plan.rows, 1 + ("std" in self._recipe.pooling)), dtype)
 
-    def _vector(self, pooled: Array) -> Array:
+    def _vector(self, table: Array) -> Array:
         in_order = self._recipe.pooling == ("mean",) and self._recipe.keep is None
-        vector = pooled.ravel() if in_order else pooled[self._places]
+        vector = table[:, 0] if in_order else table[self._places]
         return vector.astype(FLOAT32, copy=False)
 
     def _plan_for(self, signal: Array) -> native.Plan:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pyvoice._base.checks import chosen_names
 from pyvoice._native import native
 from pyvoice.errors import ParameterError
+from pyvoice.extraction.pooling import DELTA_SUFFIXES, POOLING_PATTERN
 
 
 class Family(NamedTuple):
@@ -41,7 +42,6 @@ STACKS = {
     11: ("chroma", "mel", "contrast", "tonnetz"),
     12: DEFAULT_FAMILIES,
 }
-POOLINGS = ("mean", "std")
 
 
 def _value_pattern(family: Family) -> str:
@@ -49,7 +49,10 @@ def _value_pattern(family: Family) -> str:
     return f"(?P<{family.name}>{family.name}_(?:{row}))"
 
 
-_VALUE_NAME = re.compile(f"(?:{'|'.join(map(_value_pattern, FAMILIES.values()))})(?:_std)?")
+_VALUE_NAME = re.compile(
+    f"(?:{'|'.join(map(_value_pattern, FAMILIES.values()))})"
+    f"(?:{'|'.join(DELTA_SUFFIXES)})(?:_(?:{POOLING_PATTERN}))?"
+)
 
 
 def family_names(features: Any) -> tuple[str, ...]:

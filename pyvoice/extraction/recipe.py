@@ -3,7 +3,7 @@
 `Extractor`, `Stream`, `FeatureTransformer` and the commands all take theirs from `Recipe`.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 import numpy as np
@@ -16,11 +16,11 @@ from pyvoice.errors import ParameterError
 from pyvoice.extraction.families import (
     DEFAULT_FAMILIES,
     FAMILIES,
-    POOLINGS,
     STACKS,
     family_names,
     family_of,
 )
+from pyvoice.extraction.pooling import DELTA_SUFFIXES, pooling_names
 
 __all__ = ["DEFAULT_FAMILIES", "FAMILIES", "STACKS", "chosen_names", "family_names", "family_of"]
 
@@ -33,6 +33,7 @@ class About(NamedTuple):
     streams: bool = True
 
 
+STREAM_LOOKAHEAD = 0.1
 FrontEnd = Literal["librosa", "classic"]
 Spectrum = Literal["magnitudes", "powers"]
 
@@ -47,8 +48,16 @@ class Recipe(NamedTuple):
     ] = DEFAULT_FAMILIES
     pooling: Annotated[
         tuple[str, ...],
-        About(f"How values are summed up over time: any of {', '.join(POOLINGS)}.", streams=False),
+        About(
+            "How values are summed up over time: any of mean, std, median, and percentiles from "
+            "p0 to p100.",
+            streams=False,
+        ),
     ] = ("mean",)
+    deltas: Annotated[
+        int,
+        About("1 adds each value's change by the frame, and 2 that change's too.", streams=False),
+    ] = 0
     front_end: Annotated[
         FrontEnd,
         About(
@@ -95,7 +104,14 @@ class Recipe(NamedTuple):
         ),
     ] = True
     pitch_fmin: Annotated[float, About("The lowest pitch sought, in Hz.", "pitch.fmin")] = 65.0
-    pitch_fmax: Annotated[float, About("The highest pitch sought, in Hz.", "pitch.fmax")] = 500.0
+    pitch_fmax: Annotated[float, About("The highest pitch sought, in Hz.", "pitch.fmax")] = 1000.0
+    pitch_lookahead: Annotated[
+        float | None,
+        About(
+            "The seconds heard before a frame's pitch is settled; else the whole clip.",
+            "pitch.lookahead",
+        ),
+    ] = None
     tuning: Annotated[
         float | None,
         About(
@@ -133,9 +149,11 @@ def recipe_from(options: Mapping[str, Any]) -> Recipe:
     if "features" in plain:
         plain["features"] = family_names(plain["features"])
     if "pooling" in plain:
-        plain["pooling"] = chosen_names(plain["pooling"], "pooling", POOLINGS)
+        plain["pooling"] = pooling_names(plain["pooling"])
     recipe = Recipe(**plain)
     positive_real("sr", recipe.sr)
+    if integer("deltas", recipe.deltas, least=0) >= len(DELTA_SUFFIXES):
+        raise ParameterError(f"deltas={recipe.deltas} is out of range; use 0, 1 or 2")
     if recipe.window is not None:
         recipe = recipe._replace(window=_plain_window(recipe))
     return recipe if recipe.keep is None else _narrowed(recipe)
@@ -206,29 +224,40 @@ def build_plan(float64: bool, recipe: Recipe) -> native.Plan:
     return native.feature_plan(float64, core_options(recipe))
 
 
+def streamed(recipe: Recipe) -> Recipe:
+    """With a stream's look-ahead, unless it has one."""
+    return recipe._replace(pitch_lookahead=_first_given(recipe.pitch_lookahead, STREAM_LOOKAHEAD))
+
+
 class Value(NamedTuple):
     """Where one of an extractor's values comes from."""
 
     family: str
-    row: int  # of the plan
+    row: int  # among those of `rows_of`
     pooling: str
 
 
-def _rows(recipe: Recipe) -> Iterable[tuple[str, str]]:
-    """The family and the name of each of the plan's rows."""
+def rows_of(recipe: Recipe) -> list[tuple[str, str]]:
+    """The family and the name of each of the plan's rows, and then of their deltas."""
     counts = native.count_rows(core_options(recipe))
-    for family, n_rows in zip(recipe.features, counts, strict=True):
-        for name in FAMILIES[family].value_names(n_rows):
-            yield family, name
+    rows = [
+        (family, name)
+        for family, n_rows in zip(recipe.features, counts, strict=True)
+        for name in FAMILIES[family].value_names(n_rows)
+    ]
+    by_frame = [(family, name) for family, name in rows if not FAMILIES[family].is_statistics]
+    for suffix in DELTA_SUFFIXES[1 : recipe.deltas + 1]:
+        rows += [(family, name + suffix) for family, name in by_frame]
+    return rows
 
 
 def row_names(recipe: Recipe) -> list[str]:
-    return [name for _, name in _rows(recipe)]
+    return [name for _, name in rows_of(recipe)]
 
 
 def pooled_values(recipe: Recipe) -> dict[str, Value]:
     """By name, before `keep`. Statistics are not pooled, so they stand only in the first part."""
-    values, rows = {}, list(_rows(recipe))
+    values, rows = {}, rows_of(recipe)
     for pooling in recipe.pooling:
         suffix = "" if pooling == "mean" else f"_{pooling}"
         for row, (family, name) in enumerate(rows):

@@ -6,7 +6,14 @@ from typing import Any
 from pyvoice._native import native
 from pyvoice._plans.cache import plan_for
 from pyvoice.errors import ParameterError
-from pyvoice.extraction.recipe import OPTIONS, Recipe, build_plan, recipe_from, row_names
+from pyvoice.extraction.recipe import (
+    OPTIONS,
+    STREAM_LOOKAHEAD,
+    Recipe,
+    build_plan,
+    recipe_from,
+    row_names,
+)
 from pyvoice.extraction.signatures import takes_options
 
 # A stream follows the one-shot functions, and fixes what those take from the whole clip.
@@ -17,6 +24,7 @@ _DEFAULTS = {
     "chroma_from": "powers",
     "tuning": 0.0,
     "floor_db": -100.0,
+    "pitch_lookahead": STREAM_LOOKAHEAD,
 }
 
 
@@ -35,8 +43,8 @@ class Stream(native.Stream):
     """Turns chunks of any size into finished frames: float32, shape (values, new frames).
 
     However the signal is cut, the frames are the same to the bit. One thread uses it at a time.
-    The families "tonnetz" and "dominant" need the whole clip, and so do a `tuning` or `floor_db`
-    of None; those are refused.
+    The families "tonnetz", "dominant", "jitter", "shimmer" and "voice" need the whole clip, and so
+    does a `tuning`, `floor_db` or `pitch_lookahead` of None; those are refused.
 
     Parameters
     ----------

@@ -17,16 +17,22 @@ from pyvoice.feature.spectral import (
     spectral_flatness,
     spectral_rolloff,
 )
-from pyvoice.feature.temporal import pitch_track, rms, zero_crossing_rate
+from pyvoice.feature.temporal import rms, zero_crossing_rate
 from pyvoice.feature.tonal import chroma_cqt, chroma_stft, tonnetz
+from pyvoice.feature.voice import cpps, formants, glottal_pulses, hnr, intensity, pitch_track
 
 __all__ = [
     "DOMINANT_STATISTICS",
     "chroma_cqt",
     "chroma_stft",
+    "cpps",
     "delta",
     "dominant_frequency",
     "dominant_statistics",
+    "formants",
+    "glottal_pulses",
+    "hnr",
+    "intensity",
     "inverse",
     "melspectrogram",
     "mfcc",

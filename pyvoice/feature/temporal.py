@@ -1,4 +1,4 @@
-"""Features of each frame's samples: loudness, zero crossings and pitch."""
+"""Features of each frame's samples: loudness and zero crossings."""
 
 from typing import Any
 
@@ -32,14 +32,6 @@ def _parseval_plan(float64: bool, n_bins: int, frame_length: int) -> native.Plan
 
 def _crossing_plan(float64: bool, frames: Framing, **crossings: Any) -> native.Plan:
     return family_plan("zcr", float64, 1, frames, crossings=crossings)
-
-
-def _pitch_plan(float64: bool, sr: float, hop_length: int, **pitch: Any) -> native.Plan:
-    length = pitch["frame_length"]
-    pitch["frame_length"] = 0 if length is None else integer("frame_length", length, least=2)
-    # The pitch family cuts its own frames around the centres of these.
-    centres = unwindowed(2, integer("hop_length", hop_length), True, "constant")
-    return family_plan("pitch", float64, sr, centres, pitch=pitch)
 
 
 def rms(
@@ -119,47 +111,3 @@ def zero_crossing_rate(
     # Back through whole counts, which takes out the rounding of float32.
     rates: Array = np.rint(run_on_signal(plan, y) * frame_length, dtype=FLOAT64) / frame_length
     return rates
-
-
-def pitch_track(
-    y: ArrayLike,
-    *,
-    sr: float = 22050,
-    fmin: float = 65.0,
-    fmax: float = 500.0,
-    hop_length: int = 512,
-    frame_length: int | None = None,
-    voicing_threshold: float = 0.3,
-) -> tuple[Array, Array]:
-    """The pitch of a voice, in Hz, and whether each frame is voiced: both (..., frames).
-
-    Unvoiced frames have a pitch of 0. Frame t is centred on sample ``t * hop_length``.
-
-    Parameters
-    ----------
-    fmin, fmax : float
-        The range to search. The default starts above mains hum.
-    frame_length : int, optional
-        In samples; three periods of `fmin` by default, which is 46 ms.
-    voicing_threshold : float
-        The largest share of a voiced frame's energy that may be aperiodic.
-
-    Examples
-    --------
-    >>> f0, voiced = pyvoice.feature.pitch_track(y, sr=sr)
-    >>> bool(150 < np.median(f0[voiced]) < 300)
-    True
-    """
-    y = as_signal(y)
-    plan = plan_for(
-        _pitch_plan,
-        y.itemsize == 8,
-        sr,
-        hop_length,
-        fmin=fmin,
-        fmax=fmax,
-        frame_length=frame_length,
-        voicing_threshold=voicing_threshold,
-    )
-    f0 = run_on_signal(plan, y)[..., 0, :]
-    return f0, f0 > 0

@@ -5,7 +5,7 @@ from pyvoice._base.extras import require
 require("matplotlib", "train", "pyvoice.plot")
 require("sklearn", "train", "pyvoice.plot")
 
-from pyvoice.plot.audio import family, pitch, spectrogram, spectrum, timeline, waveform
+from pyvoice.plot.audio import family, formants, pitch, spectrogram, spectrum, timeline, waveform
 from pyvoice.plot.tables import (
     comparison,
     confusion,
@@ -26,6 +26,7 @@ __all__ = [
     "correlation",
     "counts",
     "family",
+    "formants",
     "histogram",
     "importances",
     "importances_by_family",

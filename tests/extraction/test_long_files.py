@@ -9,6 +9,8 @@ from pyvoice.extraction.families import FAMILIES
 from tests.support.learning import write_wav
 from tests.support.signals import EXAMPLES, noise
 
+TRACKED = ["pitch", "formants", "formant_bandwidths", "hnr", "jitter", "shimmer", "voice"]
+
 
 @pytest.fixture(scope="module")
 def recording():
@@ -35,7 +37,13 @@ def in_blocks(y, sr, passes):
 @pytest.mark.parametrize(
     ("options", "n_passes"),
     [
-        ({"features": list(FAMILIES), "pooling": ["mean", "std"]}, 2),
+        (
+            {
+                "features": [name for name in FAMILIES if name not in TRACKED],
+                "pooling": ["mean", "std"],
+            },
+            2,
+        ),
         ({"front_end": "classic", "center": False, "chroma_from": "powers"}, 2),
         ({"hop_length": 384, "pad_mode": "reflect", "harmonic": False}, 2),
         ({"tuning": 0.1, "floor_db": -60}, 1),
@@ -47,6 +55,16 @@ def test_parts_give_the_whole_clips_values(recording, options, n_passes):
     found = extractor.of_blocks(in_blocks(recording, 22050, passes))
     np.testing.assert_allclose(found, extractor(recording, 22050), rtol=1e-4, atol=1e-5)
     assert len(passes) == n_passes
+
+
+@pytest.mark.parametrize("hop_length", [512, 30000])
+def test_parts_judge_a_voice_by_what_is_near_them(hop_length):
+    turns = [pyvoice.load(EXAMPLES / f"{name}.flac")[0] for name in ("female", "male")]
+    y = np.concatenate(turns * 6)
+    extractor, passes = pyvoice.Extractor(features=TRACKED, hop_length=hop_length), []
+    found = extractor.of_blocks(in_blocks(y, 22050, passes))
+    np.testing.assert_allclose(found, extractor(y, 22050), rtol=0.01, atol=0.005)
+    assert len(passes) == 1
 
 
 @pytest.mark.parametrize("sr", [8000, 48000])

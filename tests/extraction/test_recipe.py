@@ -39,10 +39,17 @@ CHANGES = {
     "n_bands": 4,
     "pitch_fmin": 150,
     "pitch_fmax": 100,
+    "pitch_lookahead": 0,
     "tuning": 0.3,
     "floor_db": -20,
 }
-FIXED = {"n_mfcc": 20, "chroma_from": "magnitudes", "tuning": 0, "floor_db": -100}
+FIXED = {
+    "n_mfcc": 20,
+    "chroma_from": "magnitudes",
+    "tuning": 0,
+    "floor_db": -100,
+    "pitch_lookahead": 0.1,
+}
 
 
 def flags(options):
@@ -66,8 +73,7 @@ def test_an_option_means_the_same_at_every_door(name, tmp_path):
     stream = pyvoice.Stream(**options)
     assert stream.names == extractor.names
     frames = np.hstack([stream.process(y), stream.flush()])
-    exact = np.array([family_of(name) != "pitch" for name in stream.names])
-    np.testing.assert_allclose(frames[exact], extractor.frames(y, SR)[exact], 1e-4, 1e-4)
+    np.testing.assert_allclose(frames, extractor.frames(y, SR), 1e-4, 1e-4)
 
     transformer = clone(pyvoice.FeatureTransformer(**options))
     np.testing.assert_array_equal(transformer.transform([file])[0], vector)

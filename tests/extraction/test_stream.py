@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import pyvoice
 from pyvoice import feature
 from pyvoice.extraction.families import FAMILIES
-from tests.support.bounds import assert_parity, assert_shape_parity, assert_yin_parity, by_family
+from tests.support.bounds import assert_parity, assert_shape_parity, by_family
 from tests.support.signals import clips, framings, kaldi_settings, noise, vowel
 
 pytestmark = pytest.mark.usefixtures("isa")
@@ -36,7 +36,7 @@ def pushed(stream, y, sizes=None, axis=1):
     clips(least=1, most=15000),
     framings(),
     st.permutations(FRAME_FAMILIES),
-    st.integers(1, 14),
+    st.integers(1, len(FRAME_FAMILIES)),
     chunk_sizes,
 )
 def test_any_cutting_gives_the_same_bits(y, framing, families, n_families, sizes):
@@ -67,11 +67,25 @@ def test_frames_match_the_one_shot_functions(y, framing, sizes):
     np.testing.assert_allclose(ours["zcr"], feature.zero_crossing_rate(y, **plain), rtol=1e-6)
 
 
-def test_pitch_matches_the_one_shot_track(voice):
-    stream = pyvoice.Stream(features=["pitch"], **SPEECH)
-    f0, voiced = feature.pitch_track(voice, sr=16000, hop_length=160)
-    assert voiced.any()
-    assert_yin_parity(pushed(stream, voice, [160])[0], f0)
+@pytest.mark.parametrize(("hop_length", "lookahead"), [(160, 0.1), (9000, 0.03), (50, 0)])
+def test_a_voice_is_tracked_as_in_a_clip_with_that_lookahead(voice, hop_length, lookahead):
+    options = SPEECH | {"hop_length": hop_length, "pitch_lookahead": lookahead}
+    families = ["pitch", "formants", "formant_bandwidths", "hnr", "cpps", "intensity"]
+    stream = pyvoice.Stream(features=families, **options)
+    # What it heard before a reset would make the voice seem faint.
+    pushed(stream, 100 * vowel(9000))
+    frames = pushed(stream, voice, [160])
+    assert frames.any(axis=1).all()
+    expected = pyvoice.Extractor(features=families, **options).frames(voice, 16000)
+    np.testing.assert_array_equal(frames, expected)
+
+
+def test_streamed_pitch_is_nearly_the_whole_clips(voice):
+    streamed = pushed(pyvoice.Stream(features=["pitch"], **SPEECH), voice, [160])[0]
+    f0, _ = feature.pitch_track(voice, sr=16000, hop_length=160)
+    assert (streamed == f0).mean() > 0.95
+    with pytest.raises(pyvoice.ParameterError, match="give a pitch_lookahead"):
+        pyvoice.Stream(features="hnr", pitch_lookahead=None)
 
 
 @given(clips(least=1).map(np.float32), kaldi_settings, st.sampled_from([0, 1.0]), chunk_sizes)
@@ -105,7 +119,7 @@ def test_every_kind_of_chunk():
         ({}, 256),
         ({"center": False}, 512),
         ({"pad_mode": "reflect"}, 257),
-        ({"features": "pitch"}, 369),
+        ({"features": "pitch"}, 1965),
     ],
 )
 def test_latency_is_when_the_first_frame_comes(settings, latency):

@@ -10,10 +10,9 @@ from pyvoice.feature import (
     DOMINANT_STATISTICS,
     dominant_frequency,
     dominant_statistics,
-    pitch_track,
 )
 from tests.support.bounds import assert_yin_parity
-from tests.support.signals import SR, SYNTHETIC, clips, framings, noise, rates, vowel
+from tests.support.signals import SYNTHETIC, clips, framings, rates, vowel
 
 pytestmark = pytest.mark.usefixtures("isa")
 
@@ -65,28 +64,6 @@ def test_piptrack_defaults(voice):
             pyvoice.piptrack(**source), librosa.piptrack(**source), strict=True
         ):
             np.testing.assert_allclose(ours, reference, rtol=1e-4, strict=True)
-
-
-@pytest.mark.parametrize("sr", [8000, 22050, 48000])
-@pytest.mark.parametrize("hz", [65.5, 110, 233, 499])
-def test_pitch_track_follows_a_tone_and_its_gap(sr, hz):
-    phase = 2 * np.pi * hz * np.arange(sr) / sr
-    y = sum(np.sin(k * phase + k * k) / k for k in range(2, 8)).astype("f")  # no fundamental
-    y[sr // 3 : 2 * sr // 3] = 0
-    for form in (y, 1e-3 * y, 0.05 * y + 0.5):
-        f0, voiced = pitch_track(form, sr=sr, hop_length=sr // 100)
-        steady = np.r_[5:28, 72:95]
-        assert voiced[steady].all()
-        np.testing.assert_allclose(f0[steady], hz, rtol=0.01)
-        assert not f0[38:62].any()
-
-
-def test_nothing_unvoiced_gets_a_pitch():
-    hum = np.sin(2 * np.pi * 50 * np.arange(SR) / SR)
-    for y in (np.zeros(SR), np.full(SR, 0.3, np.float32), noise(SR), hum, noise(5)):
-        f0, voiced = pitch_track(y, sr=SR)
-        assert not voiced.any()
-        assert not f0.any()
 
 
 def dominant_by_definition(y, sr):

@@ -7,6 +7,7 @@ from scipy import ndimage
 
 from pyvoice._base.arrays import Array
 from pyvoice.extraction.extractor import Extractor
+from pyvoice.feature.voice import glottal_pulses
 from pyvoice.model.network import RATE
 
 HOP = 160
@@ -24,36 +25,14 @@ class Utterance(NamedTuple):
         return float(np.median(self.pitch[self.pitch > 0])) if self.pitch.any() else 150.0
 
 
-def _pulses(samples: Array, pitch: Array) -> Array:
-    """From the peak of each voiced run, steps outwards to the most similar neighbouring period."""
-    pulses = []
-    for (run,) in ndimage.find_objects(ndimage.label(pitch > 0)[0]):
-        begin, end = max(run.start * HOP, 640), min((run.stop - 1) * HOP, len(samples) - 640)
-        if begin >= end:
-            continue
-        peak = begin + int(np.abs(samples[begin:end]).argmax())
-        pulses.append(peak)
-        for direction in (-1, 1):
-            at = peak
-            while begin <= at < end:
-                period = int(RATE / pitch[at // HOP])
-                half, slack, guess = period // 2, period // 5, at + direction * period
-                near = samples[guess - half - slack : guess + half + slack]
-                at = (
-                    guess - slack + int(np.correlate(near, samples[at - half : at + half]).argmax())
-                )
-                pulses.append(at)
-    return np.unique(np.array(pulses, int))
-
-
 def analyse(samples: Array) -> Utterance:
     """Speech is what is loud for the clip and near a voiced sound, with short gaps closed."""
     samples = samples - samples.mean()
     pitch, rms = _TRACKS.frames(samples, RATE)
-    pitch = ndimage.median_filter(pitch, 5)
     level = float(np.percentile(rms[pitch > 0] if pitch.any() else rms, 90)) + 1e-9
     loud = rms > np.clip(2.5 * np.percentile(rms, 5), level / 20, level / 3)
     pitch = pitch * loud
     speech = loud & ndimage.maximum_filter1d(pitch > 0, 31) if pitch.any() else loud
     speech = ndimage.minimum_filter1d(ndimage.maximum_filter1d(speech, 17), 17)
-    return Utterance(samples / level, pitch, speech, _pulses(samples, pitch))
+    pulses = np.rint(glottal_pulses(samples, sr=RATE) * RATE).astype(int)
+    return Utterance(samples / level, pitch, speech, pulses)

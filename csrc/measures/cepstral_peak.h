@@ -1,0 +1,34 @@
+// Smoothed cepstral peak prominence (Hillenbrand and Houde 1996): how clearly harmonics stand out.
+#pragma once
+
+#include "measures/signal.h"
+#include "transforms/stft.h"
+
+namespace pv {
+
+template <class T>
+class CepstralPeak {
+ public:
+  // It is quickest for centres that are `time_smoothing` seconds apart.
+  CepstralPeak(const KernelSet& set, double sr, double time_smoothing = 0.01);
+
+  Index reach() const { return length_ / 2 + offset_ + 1; }
+  // Of scratch that starts as zeros.
+  Index scratch_size() const;
+  Index bytes() const { return spectrum_.bytes() + cepstrum_.bytes(); }
+
+  // In dB, or 0 in silence, for up to a tile's worth of centres.
+  const T* measure(const Signal<T>& signal, const Index* centres, Index count, T* scratch) const;
+
+ private:
+  // Writes the power cepstrum, and returns whether there is any sound.
+  bool cepstrum_at(const Signal<T>& signal, Index centre, T* out, T* scratch) const;
+
+  const Kernels<T>& kernels_;
+  Index length_, offset_;  // two cepstra, this far to either side of a centre, are averaged
+  Index band_bins_;        // the spectrum's last bin that counts
+  WindowedFft<T> spectrum_, cepstrum_;
+  CepstralSearch search_;
+};
+
+}  // namespace pv

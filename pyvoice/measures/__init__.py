@@ -1,0 +1,1 @@
+"""The measures of a voice, summed up for people to read."""
