@@ -41,7 +41,7 @@ _OF_TABLES = ("counts", "histograms", "confusion", "roc", "importances", "search
     type=click.FloatRange(0, min_open=True),
     help="The highest frequency of the spectrum and the spectrograms, in Hz.",
 )
-@click.option("--force", is_flag=True, help="Replace an output that pyvoice did not draw.")
+@shared.force
 @click.option("--classifier", default="svm_rbf", metavar="NAME", help="For confusion and roc.")
 @click.option("--search", type=shared.SEARCHES, default="grey-wolf")
 @shared.search_settings
@@ -51,7 +51,7 @@ def plot(source: Path, output: Path, kinds: tuple[str, ...], **options: Any) -> 
     from pyvoice.plot import figures
 
     figures.check_format(output)
-    check_output(output, source, ours=figures.is_ours, force=options.pop("force"))
+    check_output(output, source, ours=figures.is_ours, force=options["force"])
     excerpt = {name: options.pop(name) for name in ("start", "end", "fmax")}
     is_table = source.is_dir() or source.suffix.lower() in (
         ".csv",
@@ -68,7 +68,7 @@ def plot(source: Path, output: Path, kinds: tuple[str, ...], **options: Any) -> 
         raise click.UsageError(f"--start, --end and --fmax are for audio, which {source} is not")
     if is_table:
         data, selector = (
-            shared.dataset_from(source, options),
+            shared.dataset_from(source, options, levelled=True),
             shared.selector_from(options, n_jobs=options["jobs"]),
         )
         settings = options["classifier"], selector, options["cv"], options["seed"]

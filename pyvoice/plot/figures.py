@@ -97,17 +97,7 @@ def of_table(
                 for j in np.argsort(gaps)[:-5:-1]
             ]
         elif kind == "importances":
-            forest = fitted(
-                classifiers.make("random_forest", random_state=seed), data.X, data.y, None
-            )
-            panels.append(
-                partial(
-                    tables.importances,
-                    forest.feature_importances_,
-                    data.feature_names,
-                    "Random forest",
-                )
-            )
+            panels += tables.importance_panels(data, seed)
         elif kind == "search":
             selector.set_params(feature_names=data.feature_names).fit(data.X, data.y, data.speakers)
             panels.append(

@@ -43,8 +43,8 @@ def hnr(y, sr):
     return call(sound(y, sr).to_harmonicity_cc(), "Get mean", 0, 0)
 
 
-def cpps(y, sr):
+def cpps(y, sr, step=0.002):
     """Above a straight trend, which is not taken off before smoothing."""
-    cepstra = call(sound(y, sr), "To PowerCepstrogram", 60, 0.002, 5000, 50)
+    cepstra = call(sound(y, sr), "To PowerCepstrogram", 60, step, 5000, 50)
     peak, trend = (60, 330, 0.05, "Parabolic"), (0.001, 0, "Straight", "Robust")
     return call(cepstra, "Get CPPS", False, 0.02, 0.0005, *peak, *trend)

@@ -19,9 +19,10 @@ from pyvoice._native import native
 from pyvoice.audio import resample
 from pyvoice.corpus.dataset import Dataset, RowChoice
 from pyvoice.corpus.labels import BINARY_LABELS
-from pyvoice.corpus.reading import corpus_columns
+from pyvoice.corpus.reading import labelled_clips
 from pyvoice.corpus.work import read_audio
 from pyvoice.errors import AudioFileError, ParameterError
+from pyvoice.evaluation.models import held_out_rows
 from pyvoice.evaluation.protocols import NO_SPEAKERS
 from pyvoice.evaluation.result import Evaluation, HeldOutRows
 from pyvoice.model.network import RATE
@@ -77,13 +78,13 @@ def read_voices(source: Any, choice: RowChoice) -> tuple[Dataset, list[Array], A
         source = corpus.open(source)
     if not isinstance(source, corpus.Corpus) or "source_sr" in source.columns:
         raise ParameterError("voice_net learns from audio; give it a corpus, not a feature table")
-    wanted, rows = choice.apply(corpus_columns(source))
-    chosen = [clip for clip, keep in zip(source, wanted, strict=True) if keep]
+    chosen, rows = labelled_clips(source, choice)
     clips = list(_samples(tqdm(chosen, unit="clip", disable=None, leave=False), rows.notes))
     rows = rows.only(np.array([clip is not None for clip in clips]))
     if not len(rows.y):
         raise AudioFileError(f"no clip could be read. {rows.notes[-1]}")
     checked_labels(rows.y, len(rows.y))
+    rows = rows.with_speakers_joined([], copy="audio")
     speakers = rows.columns["path"]
     if rows.speakers is None:
         rows.notes.append(NO_SPEAKERS)
@@ -121,16 +122,6 @@ def _calibration(
     return Calibration(*best.x)
 
 
-def scored(found: list[Prediction], labels: list[str], y: Array, speakers: Array) -> Evaluation:
-    """By the likeliest label, with "no_speech" always wrong."""
-    shares = np.array(
-        [[p.probabilities.get(label, 1 / len(labels)) for label in labels] for p in found]
-    )
-    answers = np.where([bool(p.probabilities) for p in found], shares.argmax(axis=1), -1)
-    tested = HeldOutRows(np.arange(len(y)), np.searchsorted(labels, y), answers, shares, speakers)
-    return Evaluation.of("voice_net", "20 % of the speakers held out", labels, tested)
-
-
 def train_voice_model(
     source: Any, choice: RowChoice, seed: int, params: dict[str, Any]
 ) -> VoiceModel:
@@ -160,5 +151,6 @@ def train_voice_model(
     description = {"classifier": "voice_net", "labels": labels, "scores": {}, "notes": rows.notes}
     unscored = VoiceModel(description, weights)
     found = [unscored.predict(clips[i], RATE) for i in tested]
-    scores = scored(found, labels, rows.y[tested], speakers[tested]).to_dict()
+    held_out = held_out_rows(found, labels, rows.y[tested], speakers[tested])
+    scores = Evaluation.of("voice_net", "20 % of the speakers held out", labels, held_out).to_dict()
     return VoiceModel(description | {"scores": scores, "steps": n_steps, "seed": seed}, weights)
