@@ -12,7 +12,7 @@ from pyvoice._native import native
 from pyvoice._plans.cache import plan_for
 from pyvoice._plans.running import run_on_signal
 from pyvoice.audio import resample
-from pyvoice.audio.clips import Sound, blocks, is_file, whole_clip
+from pyvoice.audio.clips import Sound, is_file, rereadable, whole_clip
 from pyvoice.errors import Error, ParameterError
 from pyvoice.extraction.families import DEFAULT_FAMILIES, FAMILIES
 from pyvoice.extraction.long_files import ReadBlocks, pool_blocks
@@ -80,7 +80,8 @@ class Extractor:
         `y` is an array with its rate `sr`, or a file without one. Channels are averaged.
         """
         if sr is None and is_file(y):
-            return self.of_blocks(partial(blocks, y, None))
+            with rereadable(y) as read:
+                return self.of_blocks(read)
         signal = self._signal(y, sr)
         if self._needs_frames:
             return self._vector(self._pool_frames(signal))
