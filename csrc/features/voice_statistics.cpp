@@ -11,8 +11,7 @@ namespace {
 // What the voice set measures besides the tracks.
 template <class T>
 struct Meters {
-  Meters(const KernelSet& set, double sr, double step_seconds)
-      : intensity(set, sr), cpps(set, sr, step_seconds), timbre(set, sr) {}
+  Meters(const KernelSet& set, double sr) : intensity(set, sr), cpps(set, sr), timbre(set, sr) {}
 
   void measure(const VoiceRun<T>& voice, VoiceSummary& summary, Workspace& workspace) const {
     const Workspace::Scope scope(workspace);
@@ -28,8 +27,11 @@ struct Meters {
       const Index count = std::min(lanes, own.end - first);
       Index centres[kMostLanes] = {};
       for (Index lane = 0; lane < count; ++lane) centres[lane] = voice.steps().centre(first + lane);
+      Index edges[kMostLanes + 1] = {};  // halfway between steps
+      for (Index i = 0; i <= count; ++i)
+        edges[i] = voice.steps().centre(first + i) - voice.steps().span(1) / 2;
       const T* intensities = intensity.measure(signal, centres, count, intensity_scratch);
-      const T* prominences = cpps.measure(signal, centres, count, cpps_scratch);
+      const T* prominences = cpps.measure_spans(signal, edges, edges + 1, count, cpps_scratch);
       Timbre timbres[kMostLanes];
       timbre.measure(signal, centres, count, timbres, timbre_scratch);
       for (Index lane = 0; lane < count; ++lane) {
@@ -61,7 +63,7 @@ class VoiceStatisticsFamily final : public ClipFamily<T> {
   VoiceStatisticsFamily(const KernelSet& set, const VoiceAnalysis<T>& analysis,
                         VoiceStatistics kind)
       : ClipFamily<T>({length_of(names_of(kind))}), sr_(analysis.sr), kind_(kind) {
-    if (kind == VoiceStatistics::voice_set) meters_.emplace(set, sr_, analysis.steps.seconds());
+    if (kind == VoiceStatistics::voice_set) meters_.emplace(set, sr_);
   }
 
   std::unique_ptr<typename ClipFamily<T>::Run> start() const override {

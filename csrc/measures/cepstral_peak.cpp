@@ -3,11 +3,11 @@
 namespace pv {
 namespace {
 
-// The settings in common clinical use (Watts, Awan and Maryn 2017).
+// Times are in seconds.
 constexpr double kWindowSeconds = 0.1;
 constexpr double kWindowSteepness = 48;
 constexpr double kBandHz = 5000;
-constexpr double kQuefrencySmoothing = 0.0005;
+constexpr double kTimeSmoothing = 0.01, kQuefrencySmoothing = 0.0005;
 constexpr double kTrendFrom = 0.001;
 constexpr double kLowestPitch = 60;
 constexpr double kHighestPitch = 330;
@@ -25,10 +25,10 @@ std::vector<double> window_for(double sr, Index length) {
 }  // namespace
 
 template <class T>
-CepstralPeak<T>::CepstralPeak(const KernelSet& set, double sr, double time_smoothing)
+CepstralPeak<T>::CepstralPeak(const KernelSet& set, double sr)
     : kernels_(kernels_for<T>(set)),
       length_(window_length(sr)),
-      offset_(std::lrint(sr * time_smoothing / 2)),
+      span_(std::lrint(sr * kTimeSmoothing)),
       band_bins_(std::min(length_ / 2, smooth_size(std::lrint(kBandHz * length_ / sr)))),
       spectrum_(set, window_for(sr, length_)),
       cepstrum_(set, std::vector<double>(2 * band_bins_, 1)) {
@@ -66,17 +66,26 @@ bool CepstralPeak<T>::cepstrum_at(const Signal<T>& signal, Index centre, T* out,
 template <class T>
 const T* CepstralPeak<T>::measure(const Signal<T>& signal, const Index* centres, Index count,
                                   T* scratch) const {
+  Index begins[kMostLanes] = {}, ends[kMostLanes] = {};
+  for (Index lane = 0; lane < count; ++lane) {
+    begins[lane] = centres[lane] - span_ / 2;
+    ends[lane] = begins[lane] + span_;
+  }
+  return measure_spans(signal, begins, ends, count, scratch);
+}
+
+template <class T>
+const T* CepstralPeak<T>::measure_spans(const Signal<T>& signal, const Index* begins,
+                                        const Index* ends, Index count, T* scratch) const {
   const Index lanes = kernels_.lanes, stride = row_stride(search_.n_bins);
   T *out = scratch, *early = out + kSlack, *late = early + stride, *rows = late + stride;
   T *tile = rows + lanes * stride, *rest = tile + lanes * stride;
   bool sounds[kMostLanes], late_sounds = false;
   for (Index lane = 0; lane < count; ++lane) {
-    const Index centre = centres[lane];
     std::swap(early, late);
-    const bool shared = lane > 0 && centres[lane - 1] + offset_ == centre - offset_;
-    const bool early_sounds =
-        shared ? late_sounds : cepstrum_at(signal, centre - offset_, early, rest);
-    late_sounds = cepstrum_at(signal, centre + offset_, late, rest);
+    const bool shared = lane > 0 && begins[lane] == ends[lane - 1];
+    const bool early_sounds = shared ? late_sounds : cepstrum_at(signal, begins[lane], early, rest);
+    late_sounds = cepstrum_at(signal, ends[lane], late, rest);
     sounds[lane] = early_sounds && late_sounds;
     kernels_.add(early, late, search_.n_bins, rows + lane * stride);
   }

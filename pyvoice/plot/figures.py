@@ -11,10 +11,8 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from pyvoice import classifiers
 from pyvoice._base.arrays import Array
 from pyvoice._base.files import write_whole
-from pyvoice._learning.folds import fitted
 from pyvoice._learning.metrics import auc
 from pyvoice.audio import load
 from pyvoice.audio.clips import Sound, is_file, whole_clip

@@ -10,6 +10,8 @@ import pyvoice
 from pyvoice import effects, feature
 from tests.support.signals import EXAMPLES, SR, noise
 
+# These give NaN where they do not exist.
+WITH_GAPS = ("formants", "intensity", "hnr", "cpps")
 OF_AUDIO = {
     "stft": pyvoice.stft,
     "cqt": pyvoice.cqt,
@@ -25,8 +27,16 @@ OF_AUDIO = {
     **{
         name: lambda y, name=name: getattr(feature, name)(y=y)
         for name in filter(str.islower, feature.__all__)
-        if name != "inverse" and "y" in inspect.signature(getattr(feature, name)).parameters
+        if name not in ("inverse", "glottal_pulses", *WITH_GAPS)
+        and "y" in inspect.signature(getattr(feature, name)).parameters
     },
+    **{
+        name: lambda y, name=name: np.nan_to_num(
+            getattr(feature, name)(y), posinf=np.inf, neginf=-np.inf
+        )
+        for name in WITH_GAPS
+    },
+    "voice set": lambda y: pyvoice.extract(y, SR, features=["voice", "jitter", "shimmer"]),
     "yin": lambda y: pyvoice.yin(y, fmin=65, fmax=500),
     "pyin": lambda y: pyvoice.pyin(y, fmin=65, fmax=500, fill_na=0),
     "time_stretch": lambda y: effects.time_stretch(y, rate=1.3),
@@ -236,7 +246,7 @@ BAD_CALLS = [
     (lambda: pyvoice.speech.fbank(Y, frame_length_ms=0.025), "frame_length_ms=0.025"),
     (lambda: pyvoice.speech.mfcc(Y, n_mfcc=40), r"n_mfcc=40.*\(23\)"),
     (lambda: pyvoice.Extractor(features=13), "no stack 13"),
-    (lambda: pyvoice.Extractor(pooling="median"), "no pooling 'median'"),
+    (lambda: pyvoice.Extractor(pooling="mode"), "no pooling 'mode'"),
     (lambda: pyvoice.Extractor(features="dominant").frames(Y, SR), "has no frames"),
     (lambda: pyvoice.extract(Y), "needs its sample rate"),
     (lambda: pyvoice.extract(EXAMPLES / "male.flac", SR), "has its own rate"),

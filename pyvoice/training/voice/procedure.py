@@ -24,9 +24,8 @@ from pyvoice.corpus.work import read_audio
 from pyvoice.errors import AudioFileError, ParameterError
 from pyvoice.evaluation.models import held_out_rows
 from pyvoice.evaluation.protocols import NO_SPEAKERS
-from pyvoice.evaluation.result import Evaluation, HeldOutRows
+from pyvoice.evaluation.result import Evaluation
 from pyvoice.model.network import RATE
-from pyvoice.model.prediction import Prediction
 from pyvoice.model.voice import VoiceModel
 from pyvoice.training.voice.fitting import batches, fit, replayed
 from pyvoice.training.voice.network import Calibration, Network
