@@ -41,7 +41,7 @@ def measure(
     A measure that does not exist, such as the pitch of a whisper, is left empty.
     """
     from pyvoice import corpus as corpora
-    from pyvoice.corpus.tables import results
+    from pyvoice.corpus import results
     from pyvoice.measures.report import VoiceReport, voice_report
 
     search = {name: options[name] for name in ("pitch_fmin", "pitch_fmax")}
