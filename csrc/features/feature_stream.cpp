@@ -11,17 +11,6 @@ constexpr Index kLeastRoom = 4096, kMostRoom = Index{1} << 18;
 // In seconds. The steps between frames are kept.
 constexpr double kLongestVoiceHop = 10;
 
-void convert(const Chunk& chunk, Index begin, Index n, float* out) {
-  if (chunk.type == SampleType::float32) {
-    std::copy_n(static_cast<const float*>(chunk.samples) + begin, n, out);
-  } else if (chunk.type == SampleType::float64) {
-    std::copy_n(static_cast<const double*>(chunk.samples) + begin, n, out);
-  } else {
-    const auto* samples = static_cast<const std::int16_t*>(chunk.samples) + begin;
-    for (Index i = 0; i < n; ++i) out[i] = samples[i] * (1.0f / 32768);
-  }
-}
-
 class FeatureStream final : public Stream {
  public:
   explicit FeatureStream(std::shared_ptr<const Families<float>> families)
@@ -78,7 +67,7 @@ class FeatureStream final : public Stream {
         if (received_ - buffer_start_ == capacity_) drop_old_samples();
         const Index held = received_ - buffer_start_,
                     n = std::min(chunk.length - taken, capacity_ - held);
-        convert(chunk, taken, n, buffer_ + held);
+        chunk.part(taken, n).convert(buffer_ + held);
         taken += n;
         received_ += n;
         emit_until(frames_within(received_));

@@ -122,12 +122,6 @@ struct PeakSearch {
   double hz_per_bin;
 };
 
-struct PeriodSearch {
-  Index frame_length, shortest, longest;  // 1 <= shortest < longest < frame_length
-  double threshold;
-  double leeway;  // if positive, a trough this close to the lowest point also passes
-};
-
 struct SoftMask {
   double power, margin;
   double where_both_zero;
@@ -233,9 +227,6 @@ struct Kernels {
   void (*flatness)(const T* tile, Index n_bins, T amin, T* out);
   void (*entropy)(const T* tile, Index n_bins, T* out);
   void (*largest_bin)(const T* tile, Index begin, Index n_bins, T* out);
-
-  // yin.h
-  void (*find_periods)(T* lags, const T* heads, const T* tails, const PeriodSearch&, T* out);
 
   // peaks.h; `tile` needs one spare row
   Index (*find_peaks)(T* tile, Index n_frames, const PeakSearch&, bool squared,

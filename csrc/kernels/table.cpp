@@ -15,7 +15,6 @@
 #include "kernels/samples.h"
 #include "kernels/shape.h"
 #include "kernels/tile.h"
-#include "kernels/yin.h"
 
 #define PV_QUOTE(name) #name
 #define PV_NAME(name) PV_QUOTE(name)
@@ -86,7 +85,6 @@ constexpr Kernels<T> kernels() {
   PV_ENTRY(flatness);
   PV_ENTRY(entropy);
   PV_ENTRY(largest_bin);
-  PV_ENTRY(find_periods);
 #undef PV_ENTRY
   return table;
 }

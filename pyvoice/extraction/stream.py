@@ -5,6 +5,7 @@ from typing import Any
 
 from pyvoice._native import native
 from pyvoice._plans.cache import plan_for
+from pyvoice.audio.resampling import stream_plan
 from pyvoice.errors import ParameterError
 from pyvoice.extraction.recipe import (
     OPTIONS,
@@ -48,6 +49,9 @@ class Stream(native.Stream):
 
     Parameters
     ----------
+    input_sr : float, optional
+        The rate of the chunks, if it is not `sr`. They are resampled as by `ResampleStream`, and
+        `latency` and `max_frames` then count their samples.
     {options}
 
     Attributes
@@ -66,10 +70,14 @@ class Stream(native.Stream):
         self,
         sr: float = 22050,
         features: Iterable[str] = ("log_mel",),
+        *,
+        input_sr: float | None = None,
         **options: Any,
     ) -> None:
         self._recipe = _stream_recipe({"sr": sr, "features": features, **options})
         self._open(plan_for(build_plan, False, self._recipe), by_frame=False)
+        if input_sr is not None and input_sr != sr:
+            self._resample_first(stream_plan(input_sr, sr), sr / input_sr)
 
     @property
     def names(self) -> list[str]:
