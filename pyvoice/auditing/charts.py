@@ -9,7 +9,7 @@ from pyvoice._base.text import cell_text
 
 # Okabe and Ito's, which the colour-blind can tell apart.
 _COLOURS = ("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442", "#000000")
-_GREY = "#8a8a8a"
+_GREY, _PAUSE = "#8a8a8a", "#e8e8e8"
 _WIDTH, _LEFT, _BAR_WIDTH, _ROW, _BAR = 860, 190, 640, 34, 24
 _LONGEST_NAME, _NARROWEST_WITH_TEXT, _LEGEND_PER_LINE = 26, 44, 4
 
@@ -45,6 +45,10 @@ def _legend(colours: Mapping[str, str]) -> Iterator[str]:
         yield _box(x, y + 3, 12, 12, colour) + _text(x + 17, y + 14, label)
 
 
+def _below_legend(colours: Mapping[str, str]) -> int:
+    return 28 + 20 * ((len(colours) - 1) // _LEGEND_PER_LINE)
+
+
 def _bar(y: float, shares: Mapping[str, Any], colours: Mapping[str, str]) -> Iterator[str]:
     x = float(_LEFT)
     for label, share in shares.items():
@@ -62,11 +66,27 @@ def _bar(y: float, shares: Mapping[str, Any], colours: Mapping[str, str]) -> Ite
 def share_bars(description: str, bars: Mapping[str, Mapping[str, Any]]) -> str:
     """A bar for each name, divided among the labels, with the first label's interval below it."""
     colours = _colours(list(dict.fromkeys(label for shares in bars.values() for label in shares)))
-    parts, top = list(_legend(colours)), 28 + 20 * ((len(colours) - 1) // _LEGEND_PER_LINE)
+    parts, top = list(_legend(colours)), _below_legend(colours)
     for row, (name, shares) in enumerate(bars.items()):
         y = top + row * _ROW
         parts += [_text(_LEFT - 8, y + 17, name, "end"), *_bar(y, shares, colours)]
     return _svg(description, top + len(bars) * _ROW, parts)
+
+
+def courses(
+    description: str, strips: Sequence[tuple[str, Sequence[str]]], labels: Sequence[str]
+) -> str:
+    """For each name, who speaks in each equal part of its recording."""
+    colours = _colours(labels)
+    parts, top = list(_legend(colours)), _below_legend(colours)
+    for row, (name, strip) in enumerate(strips):
+        y, x = top + row * _ROW, float(_LEFT)
+        parts.append(_text(_LEFT - 8, y + 17, name, "end"))
+        for label, run in itertools.groupby(strip):
+            width = len(list(run)) * _BAR_WIDTH / len(strip)
+            parts.append(_box(x, y, width, _BAR, colours.get(label, _PAUSE)))
+            x += width
+    return _svg(description, top + len(strips) * _ROW, parts)
 
 
 def histogram(

@@ -22,6 +22,7 @@ _CLIPPED_SHARE = 0.001
 _LEAST_SECOND_VOICE_SECONDS, _LEAST_SECOND_VOICE_SHARE, _SURE = 1.0, 0.1, 0.8
 # Up to here a clip's one answer is surer than those of its turns.
 _LONGEST_UTTERANCE_SECONDS = 30
+_PARTS_OF_A_COURSE = 160
 # Well short of what the rate could hold, and of the band that wideband speech fills.
 _NARROW_SHARE, _WIDEBAND_HZ = 0.7, 12000
 
@@ -61,6 +62,17 @@ def _hear(model: VoiceModel, blocks: Blocks) -> tuple[Prediction, list[Segment]]
     return found, list(model._segments(steps)) if needs_turns else []
 
 
+def _course(turns: Iterable[Segment], seconds: float) -> list[str]:
+    """The label that speaks most in each equal part of the clip, or "" for a pause."""
+    parts: list[defaultdict[str, float]] = [defaultdict(float) for _ in range(_PARTS_OF_A_COURSE)]
+    length = seconds / len(parts)
+    for turn in turns:
+        for k in range(int(turn.start / length), min(int(turn.end / length) + 1, len(parts))):
+            overlap = min(turn.end, (k + 1) * length) - max(turn.start, k * length)
+            parts[k][leading(turn.probabilities)] += overlap
+    return [leading(part) if part else "" for part in parts]
+
+
 def examine(portable: PortableModel, recording: Recording) -> Result:
     """Decodes the clip once."""
     model, gatherer = portable.model, FactGatherer(recording)
@@ -76,10 +88,12 @@ def examine(portable: PortableModel, recording: Recording) -> Result:
     goes_by_turns = isinstance(model, VoiceModel) and (
         is_mixed or found.speech_seconds > _LONGEST_UTTERANCE_SECONDS
     )
+    facts = gatherer.facts()
     return {
         "prediction": vars(found),
-        "facts": gatherer.facts()._asdict(),
+        "facts": facts._asdict(),
         "turn_seconds": _seconds_by_label(turns) if goes_by_turns else None,
+        "course": _course(turns, facts.seconds) if goes_by_turns else None,
         "is_mixed": is_mixed,
     }
 
@@ -90,6 +104,7 @@ class AuditedClip:
     prediction: Prediction
     facts: ClipFacts
     turn_seconds: dict[str, float] | None  # of each label, where the clip's answer will not do
+    course: list[str] | None  # for a picture of those turns
     is_mixed: bool
     duplicate_of: str = ""  # the path of the first clip with the same audio
 
@@ -102,6 +117,7 @@ class AuditedClip:
             prediction=Prediction(**result["prediction"]),
             facts=ClipFacts(**result["facts"]),
             turn_seconds=result["turn_seconds"],
+            course=result["course"],
             is_mixed=result["is_mixed"],
         )
 

@@ -1,5 +1,6 @@
 """An audit as one HTML page: the answer and its pictures first, then the details."""
 
+import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from pyvoice.report import Report
 if TYPE_CHECKING:
     from pyvoice.auditing.result import Audit
 
-_MOST_ROWS, _MOST_EXAMPLES, _N_BINS = 20, 5, 20
+_MOST_ROWS, _MOST_EXAMPLES, _MOST_COURSES, _N_BINS = 20, 5, 8, 20
 _LIMITS = (
     "The bundled model estimates how a voice would be labelled in corpora that know only female "
     "and male. It does not tell anyone's gender or sex, is unreliable for children, and should not "
@@ -28,12 +29,12 @@ def _first_rows(report: Report, rows: Sequence[dict[str, Any]], file: str) -> No
 
 def _sureness(report: Report, audit: "Audit") -> None:
     labels = audit.summary["model_labels"]
-    if len(labels) != 2:
+    if len(labels) != 2 or audit.summary["n_clips"] == 1:
         return
     column, counts = f"p_{labels[0]}", dict[str, list[int]]()
     for row in audit.clip_rows():
         if row[column] is not None:
-            given = row["label"] if row["label"] in labels else "no such label"
+            given = row["label"] if row["label"] in labels else "none of the model's"
             bins = counts.setdefault(given, [0] * _N_BINS)
             bins[min(int(row[column] * _N_BINS), _N_BINS - 1)] += 1
     if counts:
@@ -41,6 +42,13 @@ def _sureness(report: Report, audit: "Audit") -> None:
         report.drawing(
             charts.histogram("Clips by probability", column, dict(sorted(counts.items())), labels)
         )
+
+
+def _courses(report: Report, audit: "Audit") -> None:
+    first = itertools.islice(audit.courses(), _MOST_COURSES)
+    if strips := [(path.rpartition("/")[2], course) for path, course in first]:
+        report.text("Who speaks when, in the first recordings that are long or have mixed voices:")
+        report.drawing(charts.courses("Turns", strips, audit.summary["model_labels"]))
 
 
 def _groups(report: Report, column: str, groups: dict[str, Any]) -> None:
@@ -110,6 +118,7 @@ def audit_report(audit: "Audit") -> Report:
     report.text("Shares are of what has speech, with 95 % intervals from resampling the speakers.")
     report.text(*wording.problems(summary))
     _sureness(report, audit)
+    _courses(report, audit)
     for column, groups in summary["by"].items():
         _groups(report, column, groups)
     if summary["labels"]:

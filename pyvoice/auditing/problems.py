@@ -14,9 +14,9 @@ KINDS = {
     "silent": "silent",
     NO_SPEECH: "without speech",
     "clipped": "clipped",
-    "duplicate": "copies of an earlier clip",
+    "duplicate": "duplicated",
     MIXED: "with mixed voices",
-    "narrow_band": "narrower than their rate suggests",
+    "narrow_band": "narrower than the rate suggests",
 }
 # The upper ends of the classes of bandwidth.
 _BANDS_HZ = {"up to 5 kHz": 5000, "5 to 9 kHz": 9000, "9 to 13 kHz": 13000}

@@ -143,6 +143,10 @@ class Audit:
             "audio_seconds": round(sum(c.facts.seconds for c in speaker.clips), 3),
         }
 
+    def courses(self) -> Iterator[tuple[str, list[str]]]:
+        """For each long or mixed clip, its path and the label in each equal part of it."""
+        return ((audited.clip.path, audited.course) for audited in self._audited if audited.course)
+
     def clip_rows(self) -> Iterator[Row]:
         """As `clips`, one at a time."""
         return map(self._clip_row, self._audited)

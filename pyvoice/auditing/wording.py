@@ -31,6 +31,9 @@ def _listed(parts: list[str]) -> str:
 
 
 def present_shares(figures: Figures) -> dict[str, Figures]:
+    """Of one recording, only its speaking time has shares."""
+    if figures["n_clips"] == 1:
+        return {UNITS["speaking_time"]: figures["shares"]["speaking_time"]}
     return {UNITS[unit]: shares for unit, shares in figures["shares"].items() if shares}
 
 
@@ -115,7 +118,7 @@ def _problems(summary: Figures) -> Iterator[str]:
     if summary["failures"]:
         yield f"{counted(len(summary['failures']), 'clip')} could not be read."
     if kinds := [f"{found[kind]:,} {words}" for kind, words in KINDS.items() if found[kind]]:
-        yield f"Among the clips are {_listed(kinds)}."
+        yield f"Clips with problems: {_listed(kinds)}."
     for column in ("speakers", "labels"):
         if n := found[f"duplicates_across_{column}"]:
             yield f"The same audio is under different {column} in {counted(n, 'case')}."

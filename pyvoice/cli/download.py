@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 import pyvoice
+from pyvoice._base.text import printable
 
 
 @click.group()
@@ -25,7 +26,7 @@ def voxforge(folder: Path, url: str | None, pause: float) -> None:
     index = url or pyvoice.corpus.VOXFORGE_INDEX
     done = pyvoice.corpus.download_voxforge(folder, index, pause_seconds=pause, progress=bar)
     for failure in done.failures:
-        click.echo(f"Failed: {failure}", err=True)
+        click.echo(printable(f"Failed: {failure}"), err=True)
     click.echo(f"Fetched {done.n_fetched} archives; {done.n_present} were there already", err=True)
     if done.failures:
         raise SystemExit(1)

@@ -209,4 +209,4 @@ def predict(
         deliver_timelines(corpus, portable, _answer_columns(portable.model), summary, options)
     else:
         _predict_clips(corpus, portable, summary, options)
-    running.finish(summary, len(corpus), output)
+    running.finish(summary, len(corpus), output, "timelines" if options["segments"] else "rows")

@@ -51,7 +51,7 @@ def progress(n_clips: int) -> Iterator[Callable[[], object]]:
         yield bar.update
 
 
-def finish(summary: "Summary", n_clips: int, output: Path | None) -> None:
+def finish(summary: "Summary", n_clips: int, output: Path | None, unit: str = "rows") -> None:
     """Says what went wrong and what was written, and exits with 1 if any clip failed."""
     from pyvoice.corpus.clips import label_counts
 
@@ -61,7 +61,7 @@ def finish(summary: "Summary", n_clips: int, output: Path | None) -> None:
         if any(summary.labels):
             say(f"Labels: {label_counts(summary.labels, _MOST_LABELS_SHOWN)}")
         resumed = f" ({summary.n_resumed} from the interrupted run)" if summary.n_resumed else ""
-        say(f"Wrote {summary.n_rows} of {n_clips} rows to {output}{resumed}")
+        say(f"Wrote {summary.n_rows} of {n_clips} {unit} to {output}{resumed}")
     if summary.failures:
         raise SystemExit(1)
 

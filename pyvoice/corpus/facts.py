@@ -16,11 +16,12 @@ from pyvoice.corpus.work import Recording, Result
 from pyvoice.extraction.bandwidth import BIN_HZ, bandwidth_hz, mean_power
 
 _SILENT_DBFS, _QUIETEST_DBFS = -60.0, -200.0
+_NOTHING = np.empty(0, FLOAT32)
 _DIGEST_STEP = 7
 _FULL_SCALE, _FLAT_TOP = 0.99, 0.999
 # A fingerprint is the times by which each 17th of a clip's loudness has passed, and the pattern of
 # harmonics at those times. Neither changes with the gain, the rate, the codec or padding.
-_N_MARKS, _TICK_SECONDS, _LONGEST_FINGERPRINT_SECONDS, _QUIET_SHARE = 16, 0.008, 20, 0.1
+_N_MARKS, _TICK_SECONDS, _LONGEST_FINGERPRINT_SECONDS, _QUIET_SHARE = 16, 0.008, 40, 0.1
 _HARMONIC_BINS = slice(int(150 / BIN_HZ), int(2150 / BIN_HZ))
 _LEAST_UNEVENNESS = 0.2
 _CELL_SECONDS, _MOST_SHIFT_SECONDS, _LEAST_LIKENESS = 0.02, 0.004, 0.95
@@ -36,7 +37,7 @@ class ClipFacts(NamedTuple):
     clipped_share: float  # of the samples
     bandwidth_hz: float
     digest: str  # of every seventh sample, the length and the extremes
-    fingerprint: Array  # empty for a sound too steady to have one
+    fingerprint: Array  # empty for a sound too steady or too long to have one
 
     @property
     def is_silent(self) -> bool:
@@ -45,17 +46,17 @@ class ClipFacts(NamedTuple):
 
 def _fingerprint(y: Array, sr: int) -> Array:
     tick = round(sr * _TICK_SECONDS)
-    y = y[: min(len(y), _LONGEST_FINGERPRINT_SECONDS * sr) // tick * tick]
+    y = y[: len(y) // tick * tick]
     ticks = y.reshape(-1, tick)
     loudness = np.sqrt(np.einsum("ij,ij->i", ticks, ticks))
     passed = np.cumsum(np.maximum(loudness - _QUIET_SHARE * loudness.max(initial=0), 0))
     if len(passed) < 2 * _N_MARKS or not passed[-1]:
-        return np.empty(0, FLOAT32)
+        return _NOTHING
     shares = np.arange(1, _N_MARKS + 1) * (passed[-1] / (_N_MARKS + 1))
     marks = np.interp(shares, passed, np.arange(1, len(passed) + 1) * tick)
     gaps, mean_gap = marks[1:] - marks[:-1], (marks[-1] - marks[0]) / (_N_MARKS - 1)
     if gaps @ gaps / len(gaps) < (1 + _LEAST_UNEVENNESS**2) * mean_gap**2:
-        return np.empty(0, FLOAT32)
+        return _NOTHING
     power = mean_power(y, sr, marks.astype(int))[_HARMONIC_BINS]
     pattern = np.diff(np.log(power + 1e-20))
     return np.concatenate([gaps / sr, pattern / (np.linalg.norm(pattern) or 1)], dtype=FLOAT32)
@@ -80,7 +81,7 @@ class FactGatherer:
         self._sr, self._seconds, self._n_samples, self._n_clipped = 0, 0.0, 0, 0
         self._peak = 0.0
         self._bandwidths: list[float] = []
-        self._fingerprint = np.empty(0, FLOAT32)
+        self._held: list[Array] = []
 
     def passing(self, blocks: Iterable[tuple[Array, float]]) -> Iterator[tuple[Array, float]]:
         for y, sr in blocks:
@@ -93,13 +94,13 @@ class FactGatherer:
         if swing > 10 ** (_SILENT_DBFS / 20):
             self._n_clipped += _n_clipped(y, low, high)
             self._bandwidths.append(bandwidth_hz(y, sr))
-        if not self._n_samples:
-            self._fingerprint = _fingerprint(y, sr)
         # Hashing every sample would take a third as long as the network does.
         self._digest.update(y[::_DIGEST_STEP].tobytes() + repr((len(y), low, high)).encode())
         self._sr, self._peak = max(self._sr, sr), max(self._peak, swing)
         self._seconds += len(y) / sr
         self._n_samples += len(y)
+        # A longer recording has no fingerprint: its start alone could be a programme's jingle.
+        self._held = [*self._held, y] if self._seconds <= _LONGEST_FINGERPRINT_SECONDS else []
 
     def facts(self) -> ClipFacts:
         bandwidths = sorted(self._bandwidths) or [self._sr / 2]
@@ -112,7 +113,7 @@ class FactGatherer:
             clipped_share=self._n_clipped / self._n_samples,
             bandwidth_hz=bandwidths[len(bandwidths) // 2],
             digest=self._digest.hexdigest()[:24],
-            fingerprint=self._fingerprint,
+            fingerprint=_fingerprint(np.concatenate([_NOTHING, *self._held]), self._sr),
         )
 
 

@@ -1,4 +1,5 @@
 import html.parser
+import itertools
 import json
 import os
 import shutil
@@ -131,12 +132,17 @@ def test_what_spoils_a_corpus():
     assert [row["problems"] for row in found.clips] == [problem for _, problem in clips]
     assert found.clips[6]["duplicate_of"] == "0.wav"
     assert found.summary["problems"]["duplicates_across_speakers"] == 1
-    assert "2 clipped, 2 copies of an earlier clip, 1 with mixed voices" in str(found)
+    assert "2 clipped, 2 duplicated, 1 with mixed voices" in str(found)
 
 
 def test_mixed_voices_share_their_speaking_time():
     soundfile.write("both.wav", np.concatenate(voices()), SR)
-    time = pyvoice.audit("both.wav").summary["shares"]["speaking_time"]
+    found = pyvoice.audit("both.wav", output="out")
+    ((_, course),) = found.courses()
+    assert [label for label, _ in itertools.groupby(filter(None, course))] == ["female", "male"]
+    assert "Who speaks when" in Path("out/report.html").read_text()
+    assert "of the clips" not in str(found)
+    time = found.summary["shares"]["speaking_time"]
     apart = [pyvoice.predict(y, SR).speech_seconds for y in voices()]
     assert time["female"]["share"] == pytest.approx(apart[0] / sum(apart), abs=0.05)
 
@@ -175,6 +181,15 @@ def test_copies_in_another_codec_and_steady_sounds():
         soundfile.write(f"{i}.wav", vowel(SR, seed=i, sr=SR), SR)
         soundfile.write(f"{i + 2}.wav", np.zeros(SR), SR)
     assert duplicate_groups(clip_facts(pyvoice.corpus.open("."))) == [[0, 2], [1, 3]]
+
+
+@pytest.mark.parametrize("n_repeats", [4, 9])
+def test_recordings_that_only_begin_alike_are_no_copies(n_repeats):
+    woman, man = voices()
+    for name, ending in (("a.wav", man[:64000]), ("b.wav", woman[:64000])):
+        soundfile.write(name, np.r_[np.tile(woman, n_repeats), ending], SR)
+    shutil.copy("a.wav", "c.wav")
+    assert duplicate_groups(clip_facts(pyvoice.corpus.open("."))) == [[0, 2]]
 
 
 @pytest.mark.parametrize(

@@ -203,6 +203,7 @@ def test_a_dataset_of_hugging_face():
     datasets = pytest.importorskip("datasets")
     dataset = datasets.Dataset.from_parquet("hub/data/train-00000-of-00001.parquet", cache_dir="c")
     assert heard(dataset) == heard(dataset, n_jobs=2) == TONES
+    assert heard(dataset.cast_column("audio", datasets.Audio())) == TONES
     assert heard(dataset.select([2, 0])) == [TONES[2], TONES[0]]
     assert heard(datasets.Dataset.from_list(ROWS)) == TONES
     splits = pyvoice.corpus.open(datasets.DatasetDict(train=dataset, test=dataset))
