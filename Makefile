@@ -7,14 +7,19 @@ CPP_FILES := $(shell find csrc pyvoice examples benchmarks -name '*.cpp' -o -nam
 NATIVE_FILES := $(filter csrc/% pyvoice/%,$(CPP_FILES)) $(wildcard pyvoice/_native/*.pyx pyvoice/_native/*.px[di]) \
 	CMakeLists.txt csrc/CMakeLists.txt pyvoice/model/bundled.pvmodel
 
-.PHONY: demo test test-native test-wheel test-sanitized lint format bench clean
+.PHONY: demo test test-slow test-native test-wheel test-sanitized lint format bench clean
 .PRECIOUS: $(VENV)/.extra-%
 
 demo: $(VENV)/.built
 	$(BIN)/python examples/demo.py $(if $(FILE),"$(FILE)")
 
 test: $(VENV)/.extra-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -m "not slow" $(ARGS)
+
+# Those packages come without their dependencies, of which the tests use few.
+test-slow: $(VENV)/.extra-test
+	$(INSTALL) --no-deps --requirement tests/patch/requirements.txt
+	$(BIN)/pytest -m slow $(ARGS)
 
 test-native: $(VENV)/.tools
 	PATH="$(abspath $(BIN)):$$PATH" csrc/tests/run $(FLAVOURS)
@@ -25,6 +30,7 @@ test-wheel: $(VENV)/.tools
 	$(INSTALL) build
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m build --no-isolation --quiet
 	tests/check_install $$PWD/dist/*.whl
+	tests/check_lowest $$PWD/dist/*.whl
 
 # In an environment of its own. ASan's address space rules out the tests that cap or measure memory.
 test-sanitized: SANITIZED := build/sanitized

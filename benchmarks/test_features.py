@@ -18,6 +18,7 @@ RUNS = [
         CASES.items(), CLIPS_PER_LENGTH, range(TURNS)
     )
     for library in case.calls
+    if seconds <= case.longest_seconds
 ]
 
 
