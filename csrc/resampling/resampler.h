@@ -11,7 +11,9 @@ struct ResamplerOptions {
   std::string res_type = "soxr_hq";
   double gain = 1;
   // In seconds. It is exceeded only where the filters themselves are too long, below 8 kHz.
-  double most_latency = 0.032;
+  // Shorter blocks would leave less rounding noise in quiet frames than soxr does, which shows in
+  // the top band of spectral contrast.
+  double most_latency = 0.04;
 };
 
 template <class T>

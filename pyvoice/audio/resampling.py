@@ -198,13 +198,13 @@ class ResampleStream:
     ----------
     latency : int
         The most input samples from an output's place in time until it is given. Between rates of
-        8,000 Hz and more, that is at most 32 ms.
+        8,000 Hz and more, that is at most 40 ms.
 
     Examples
     --------
     >>> stream = pyvoice.ResampleStream(48000, 16000)
     >>> len(stream.process(np.zeros(4800))), len(stream.flush()), stream.latency
-    (1268, 332, 1242)
+    (1335, 265, 1626)
     """
 
     def __init__(self, orig_sr: float, target_sr: float) -> None:

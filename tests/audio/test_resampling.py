@@ -37,7 +37,7 @@ def test_any_chunking_gives_the_same_bits(orig_sr, target_sr, n, lengths):
 @pytest.mark.parametrize(("orig_sr", "target_sr"), [*itertools.permutations(USUAL, 2)])
 def test_the_response_and_the_stated_latency(orig_sr, target_sr):
     y, stream = noise(5000), pyvoice.ResampleStream(orig_sr, target_sr)
-    assert stream.latency <= 0.032 * orig_sr + 1
+    assert stream.latency <= 0.04 * orig_sr + 1
     out, pieces = np.empty(stream.max_frames(7), np.float32), []
     for taken in range(7, len(y) + 7, 7):
         pieces.append(stream.process(y[taken - 7 : taken], out).copy())
@@ -79,3 +79,27 @@ def test_blocks_are_resampled_as_the_whole_is(sr):
     y = noise(20001)
     found = np.concatenate([*resampled_blocks([(part, sr) for part in np.split(y, 3)], 16000)])
     np.testing.assert_array_equal(found, pyvoice.resample(y, orig_sr=sr, target_sr=16000))
+
+
+@given(rates, st.integers(1, 30000), st.lists(st.integers(0, 5000), max_size=8), st.booleans())
+def test_a_feature_stream_resamples_its_input(input_sr, n, lengths, by_column):
+    options = {"features": ["log_mel", "rms"], "n_fft": 512, "hop_length": 160, "n_mels": 40}
+    y, plain = noise(n), pyvoice.Stream(16000, **options)
+    lowered = streamed(pyvoice.ResampleStream(input_sr, 16000), [y])
+    expected = np.hstack([plain.process(lowered), plain.flush()])
+
+    stream = pyvoice.Stream(16000, input_sr=input_sr, **options)
+
+    def room(n_samples):
+        return np.empty((41, stream.max_frames(n_samples)), np.float32, "F" if by_column else "C")
+
+    for _ in range(2):
+        chunks = np.split(y, np.cumsum(lengths, dtype=int))
+        frames = [stream.process(chunk, room(len(chunk) or 1)) for chunk in chunks]
+        n_given = sum(part.shape[1] for part in frames)
+        assert n - n_given * 160 * input_sr / 16000 <= stream.latency
+        np.testing.assert_array_equal(np.hstack([*frames, stream.flush(room(0))]), expected)
+        np.testing.assert_allclose(stream.means(), plain.means(), rtol=1e-6)
+        with pytest.raises(pyvoice.StreamError, match="flushed"):
+            stream.process(y[:0])
+        stream.reset()
