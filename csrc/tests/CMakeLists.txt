@@ -13,3 +13,8 @@ add_executable(test_wav_fuzz test_wav_fuzz.cpp ../audio/pcm_reader.cpp ../audio/
 target_include_directories(test_wav_fuzz PRIVATE ../include)
 target_link_libraries(test_wav_fuzz PRIVATE pyvoice_core pyvoice_warnings)
 add_test(NAME wav_fuzz COMMAND test_wav_fuzz)
+
+add_executable(test_core test_core.cpp)
+target_include_directories(test_core PRIVATE ../include)
+target_link_libraries(test_core PRIVATE pyvoice_core pyvoice_warnings)
+add_test(NAME core COMMAND test_core)

@@ -59,7 +59,7 @@ def _hear(model: VoiceModel, blocks: Blocks) -> tuple[Prediction, list[Segment]]
     steps = list(listener.steps(blocks))
     found = listener.estimate()
     needs_turns = found.speech_seconds > _LONGEST_UTTERANCE_SECONDS or _may_have_two_voices(steps)
-    return found, list(model._segments(steps)) if needs_turns else []
+    return found, list(model.segments_of(steps)) if needs_turns else []
 
 
 def _course(turns: Iterable[Segment], seconds: float) -> list[str]:

@@ -107,7 +107,7 @@ class VoiceModel(Model):
     def hear(self, blocks: Blocks) -> tuple[Prediction, list[Segment]]:
         """The answer for the whole signal and its timeline, from one pass."""
         listener = _Listener(self)
-        timeline = list(self._segments(listener.steps(blocks)))
+        timeline = list(self.segments_of(listener.steps(blocks)))
         return listener.estimate(), timeline
 
     def speech_seconds(self, y: Array, sr: float) -> float:
@@ -117,9 +117,9 @@ class VoiceModel(Model):
         return self.answer(*listener.estimate()).speech_seconds
 
     def segments(self, source: Sound, sr: float | None = None) -> Iterator[Segment]:
-        return self._segments(_Listener(self).steps(blocks(source, sr)))
+        return self.segments_of(_Listener(self).steps(blocks(source, sr)))
 
-    def _segments(self, steps: Iterable[Array]) -> Iterator[Segment]:
+    def segments_of(self, steps: Iterable[Array]) -> Iterator[Segment]:
         for turn in turns(steps):
             estimate = self.network.estimate_from(
                 steps=turn.steps, weight=turn.weight, logits=turn.logits

@@ -78,13 +78,22 @@ def test_other_sounds_are_not_speech(sound):
     assert not list(pyvoice.segments(sound, SR))
 
 
-def test_real_speech_is_heard_and_mostly_labelled_as_in_its_corpus(speech_files):
-    with open(speech_files[0].parents[2] / "manifest.csv", newline="") as file:
-        labels = {row["path"]: row["label"] for row in csv.DictReader(file)}
-    adults = [path for path in speech_files if "children" not in str(path)]
-    found = np.array([pyvoice.predict(path).label for path in adults])
-    assert np.mean(found == "no_speech") < 0.01
-    assert np.mean(found == [labels["/".join(path.parts[-3:])] for path in adults]) > 0.9
+def test_speakers_that_training_never_saw_are_heard_and_labelled(speech_files):
+    from pyvoice.training.voice.procedure import bucket
+
+    folder = speech_files[0].parents[2]
+    with open(folder / "manifest.csv", newline="", encoding="utf-8") as file:
+        rows = [
+            row
+            for row in csv.DictReader(file)
+            if row["corpus"] in ("commonvoice", "librispeech") and bucket(row["speaker"]) < 2
+        ]
+    found = [pyvoice.predict(folder / row["path"]) for row in rows]
+    assert np.mean([answer.label == "no_speech" for answer in found]) < 0.01
+    is_female = np.array([row["label"] == "female" for row in rows])
+    p_female = np.array([answer.p_female for answer in found], float)
+    # docs/voice-model.md gives 0.975 for these.
+    assert (np.mean(p_female[is_female] > 0.5) + np.mean(p_female[~is_female] < 0.5)) / 2 > 0.97
 
 
 @given(cuts=st.lists(st.integers(0, 30000), max_size=12))

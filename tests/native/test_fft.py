@@ -41,8 +41,15 @@ def test_inverse(dtype, bound):
         assert relative_error(x, np.fft.irfft(spectrum[:, 0].astype(complex), n)) < bound, n
 
 
-def test_float32_round_trip():
-    """The features' float32 transform, which the public `stft` does not use."""
+def test_forward_in_float32():
+    """The features' transform: the public `stft` and the separations compute in float64."""
+    for n in SIZES:
+        x = noise(n, seed=n)
+        powers = pyvoice.Extractor(1, "power", **one_frame(n)).frames(x, 1)[:, 0]
+        assert relative_error(powers, np.abs(np.fft.rfft(x.astype(float))) ** 2) < 1e-6, n
+
+
+def test_round_trip():
     for n in SIZES:
         x = noise(n, seed=n)
         # With medians of one value, each bin is split evenly.

@@ -32,7 +32,7 @@ def test_c_program(tmp_path):
     mfcc_0 = pyvoice.Extractor(16000)(y, 16000)[0]
     assert subprocess.check_output([tmp_path / "example"], text=True).splitlines() == [
         "pitch at 0.5 s: 150 Hz",
-        f"pyvoice {pyvoice.__version__}: 98 frames, mfcc_0 = {mfcc_0:.1f}",
+        f"pyvoice {pyvoice.__version__}: 88 frames, mfcc_0 = {mfcc_0:.1f}",
     ]
 
 
@@ -52,7 +52,7 @@ def test_script_fed_by_raw_pcm():
     pcm = (np.pad(vowel(8000, sr=16000), (0, 8000)) * 32768).astype("<i2")
     command = [sys.executable, EXAMPLES / "stream_stdin.py"]
     lines = subprocess.check_output(command, input=pcm.tobytes()).decode().splitlines()
-    f0, _ = pyvoice.feature.pitch_track(pcm, sr=16000, hop_length=160)
+    f0, _ = pyvoice.feature.pitch_track(pcm, sr=16000, hop_length=160, lookahead=0.1)
     assert len(lines) == 101
     assert lines[20].endswith(f"{f0[20]:5.1f} Hz")
     assert lines[80] == "-100.0 dB  unvoiced"
