@@ -139,9 +139,3 @@ def speaker_folds(cv: Any, y: Array, groups: Array) -> list[Fold]:
                 "number of folds or a splitter"
             )
     return folds
-
-
-def fitted(estimator: Any, X: Array, y: Array, groups: Array | None) -> Any:
-    from pyvoice._learning import fitting
-
-    return fitting.fitted(estimator, X, y, groups)

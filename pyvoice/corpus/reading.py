@@ -40,6 +40,7 @@ from pyvoice.corpus.tables import Table, is_table, read_table
 from pyvoice.errors import CorpusError
 from pyvoice.extraction.extractor import Extractor
 from pyvoice.extraction.families import FAMILIES, family_of
+from pyvoice.extraction.stored import outdated_notes
 
 # A path, a Corpus, a Table, a DataFrame, or whatever else `pyvoice.corpus.open` takes.
 Source = Any
@@ -91,7 +92,8 @@ def _of_table(table: Table, folder: Path, choice: RowChoice) -> Dataset:
     rows, paths = _with_features_of(table, rows, wanted), rows.columns["path"]
     folder = folder if os.path.exists(folder / paths[0]) else Path()
     audio = [Audio(folder / path) for path in paths]
-    return replace(rows, audio=audio, notes=rows.notes + table_notes(rows))
+    notes = rows.notes + table_notes(rows) + outdated_notes(table.schema.extractor)
+    return replace(rows, audio=audio, notes=notes)
 
 
 def _examined(

@@ -45,6 +45,8 @@ def load_model(path: str | os.PathLike[str]) -> Model:
 
                 model = feature_model(description, payload)
             change = np.abs(model.probe_outputs() - np.array(description["probe_outputs"])).max()
+        except Warning:  # which a filter has made an error
+            raise
         except ModelError as error:
             raise ModelError(f"{path} cannot be loaded: {error}") from None
         except Exception as error:  # the readers raise many kinds on bytes that they do not expect

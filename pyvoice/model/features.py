@@ -1,5 +1,6 @@
 """Models that are a classifier on an extractor's vector. They need only the base install."""
 
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,6 +12,7 @@ from pyvoice.audio.clips import Sound, whole_clip
 from pyvoice.audio.resampling import StreamResampler, resample
 from pyvoice.errors import ParameterError
 from pyvoice.extraction.extractor import Extractor
+from pyvoice.extraction.stored import outdated_notes
 from pyvoice.model import stages
 from pyvoice.model.archive import ARRAYS
 from pyvoice.model.intrusions import without_intrusions
@@ -159,6 +161,9 @@ class Version1Model(FeatureModel):
 
 def feature_model(description: dict[str, Any], payload: bytes) -> FeatureModel:
     """From the parts of its file."""
+    if outdated := outdated_notes(description["extractor"]):
+        warnings.warn(" ".join(outdated), stacklevel=3)
+        description = description | {"notes": list(dict.fromkeys(description["notes"] + outdated))}
     if description["format_version"] == 1:
         return Version1Model(description, payload)
     return FeatureModel(description, stages.loads(description["steps"], payload))

@@ -185,6 +185,15 @@ def test_an_old_model_of_speech_gives_noise_no_label():
     assert pyvoice.predict(noise(32000), 16000, path).label == "no_speech"
 
 
+def test_a_model_of_the_earlier_pitch_says_so(manifest, tmp_path):
+    model = reloaded(pyvoice.train(manifest, "lda", features=["pitch"]), tmp_path)
+    older = {key: value for key, value in model.extractor.settings.items() if "pitch" not in key}
+    with pytest.warns(UserWarning, match="Pitch is now measured better"):
+        old = pyvoice.load_model(rewritten(tmp_path / "m", tmp_path / "old", extractor=older))
+    assert "earlier pyvoice" in old.notes[-1]
+    assert old.predict(HIGH, 16000).label == "female"
+
+
 def test_a_file_names_no_clip_and_its_probes_are_nobodys(tmp_path):
     manifest = buzz_corpus(tmp_path, n_speakers=6)
     (tmp_path / "0.wav").write_text("not audio")
