@@ -231,6 +231,11 @@ def test_layouts_within_archives_are_read_in_place(name):
     ]
 
 
+def test_a_manifest_within_an_archive():
+    archived("c.zip", {"manifest.csv": pd.DataFrame(ROWS).to_csv(index=False), **audio_files()})
+    assert heard("c.zip") == TONES
+
+
 def test_an_archive_that_is_unpacked_too_is_not_read_twice():
     write({"d/Corpus/a.wav": wav()})
     archived("d/download.zip", {"Corpus/a.wav": wav()})

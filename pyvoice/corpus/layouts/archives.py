@@ -34,9 +34,7 @@ def _read(entry: Entry, walk: Walk) -> Iterator[Clip]:
         root = Inside(archive)
         clips = list(visit(root, walk, entry.above, is_folder=True, is_named=entry.is_named))
     # A compressed stream cannot go back. A submission is so small that its names come first.
-    if not DATED_NAME.fullmatch(root.name) or "submission" not in (
-        clips[0].metadata if clips else ()
-    ):
+    if not all("submission" in clip.metadata for clip in clips):
         clips.sort(key=_place_in_stream)
     yield from clips
     if archive.damage:

@@ -105,12 +105,8 @@ def _subfolders(entry: Entry, walk: Walk) -> Iterator[Clip]:
     )
     for name, below in zip(names, belows, strict=True):
         for clip in visit(entry.place / name, walk, below, is_folder=True):
-            if (
-                could_be_classes
-                and not clip.label
-                and not clip.speaker
-                and not clip.audio[0].problem
-            ):
+            is_anonymous = not (clip.label or clip.speaker or clip.audio[0].problem)
+            if could_be_classes and is_anonymous:
                 walk.could_be_classes = walk.could_be_classes or as_text(name)
             yield clip
 
@@ -133,11 +129,7 @@ def _files(entry: Entry, walk: Walk) -> Iterator[Clip]:
     folder, above = entry.place, entry.above
     names = [name for name, is_folder in entry.names.items() if not is_folder]
     samples = Samples(folder, names) if isinstance(folder, Inside) and not above.readers else None
-    described = (
-        {n for name in filter(is_audio, names) for n in samples.describing(name)}
-        if samples
-        else set()
-    )
+    described = samples.descriptions() if samples else set()
     for name in names:
         file = folder / name
         if samples and isinstance(file, Inside) and is_audio(name):

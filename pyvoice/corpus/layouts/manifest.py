@@ -7,7 +7,7 @@ from pyvoice.corpus.delimited import DelimitedFile, HeadedRows, Workbook
 from pyvoice.corpus.layouts import json_lines, parquet
 from pyvoice.corpus.layouts.layout import Entry, Layout, Walk
 from pyvoice.corpus.layouts.records import PATH_COLUMNS, column_for, listed_clips
-from pyvoice.corpus.places import Place
+from pyvoice.corpus.places import Inside, Place
 from pyvoice.errors import CorpusError, MissingExtraError
 
 TEXT_ENDINGS = (".csv", ".tsv", ".txt")
@@ -15,6 +15,7 @@ EXCEL_ENDINGS = (".xlsx", ".xlsm")
 _OTHER_SPREADSHEETS = (".xls", ".ods", ".numbers")
 _SPLITS = ("train.tsv", "dev.tsv", "test.tsv")
 _METADATA = ("metadata.csv", "metadata.jsonl", "metadata.parquet")
+_PACKED_MANIFESTS = ("manifest.csv", "manifest.tsv", "manifest.jsonl")
 
 
 def table_at(path: Place) -> HeadedRows:
@@ -59,19 +60,24 @@ def _read_common_voice(entry: Entry, walk: Walk) -> Iterator[Clip]:
 
 
 def _metadata_columns(path: Place) -> Iterable[str]:
-    if path.suffix == ".csv":
+    if path.suffix in TEXT_ENDINGS:
         return table_at(path).columns
     return json_lines.first_record(path) if path.suffix == ".jsonl" else parquet.columns(path)
 
 
 def _metadata_file(entry: Entry) -> Place | None:
-    """Other corpora have a metadata.csv too, but only Hugging Face's has this column."""
-    for name in _METADATA:
+    """Other corpora have a metadata.csv too, but only Hugging Face's has a column `file_name`.
+
+    A manifest within an archive cannot be named on its own, so there any list of audio counts.
+    """
+    is_packed = isinstance(entry.place, Inside)
+    wanted = PATH_COLUMNS if is_packed else ("file_name", "audio_file_name")
+    for name in _METADATA + _PACKED_MANIFESTS if is_packed else _METADATA:
         try:
             columns = _metadata_columns(entry.place / name) if name in entry.names else ()
         except (CorpusError, MissingExtraError, OSError):
             continue
-        if column_for(("file_name", "audio_file_name"), columns):
+        if column_for(wanted, columns):
             return entry.place / name
     return None
 
@@ -79,7 +85,7 @@ def _metadata_file(entry: Entry) -> Place | None:
 def _read_audiofolder(entry: Entry, walk: Walk) -> Iterable[Clip]:
     path, prefix = _metadata_file(entry), f"{shown(entry.place)}/"
     assert path is not None
-    if walk.read_list(path).suffix == ".csv":
+    if walk.read_list(path).suffix in TEXT_ENDINGS:
         return _read_table(path, prefix)
     records = json_lines.records(path) if path.suffix == ".jsonl" else parquet.records(path)
     return listed_clips(f"{path}, row", records, entry.place.absolute(), prefix=prefix)
