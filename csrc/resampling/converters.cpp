@@ -74,7 +74,7 @@ class FftConverter final : public BlockConverter<T> {
         const Index size = factor * power * step.down;
         const Index n_periods = (size - lead - reach) / step.down;
         const Layout layout{size, {n_periods * step.down, n_periods * step.up, lead}};
-        if (best.size && (layout.latency() > most_latency || size > 12 * reach)) return best;
+        if (best.size && (layout.latency() > most_latency || size > 22 * reach)) return best;
         if (2 * layout.blocks.in_hop >= reach) best = layout;
       }
     }

@@ -65,12 +65,13 @@ Index Resampler<T>::bytes() const {
 }
 
 template <class T>
-void Resampler<T>::run(const T* in, Index n, T* out, Index n_out, Workspace& workspace) const {
+void Resampler<T>::run(const T* in, Index n, T* out, Index n_out, Validity validity,
+                       Workspace& workspace) const {
   const Workspace::Scope scope(workspace);
   Run run(*this, false, workspace);
   const auto fill = [&](Index first, Index count, T* to) {
     std::copy_n(in + first, count, to);
-    require_valid_samples(kernels_, in, first, first + count);
+    if (validity == Validity::unchecked) require_valid_samples(kernels_, in, first, first + count);
     workspace.progress(std::max(count, length(count)));
   };
   std::fill(run.finish(run.push(n, fill, out)), out + n_out, T{});
@@ -85,7 +86,8 @@ Resampler<T>::Run::Run(const Resampler& resampler, bool prompt, Workspace& works
     const auto& shape = converter->shape;
     const Index at_once = prompt ? shape.burst : shape.batch;
     const Index waiting = std::lrint(std::ceil(at_once * shape.step));
-    const Index capacity = shape.history + waiting + std::max(arriving, kLeastRoom);
+    // With room for whole batches, little is left over to be moved to the front.
+    const Index capacity = shape.history + round_up(kLeastRoom, waiting) + arriving;
     queues_.push_back({*converter, capacity, workspace.take<T>(capacity + shape.slack),
                        converter->take_scratch(workspace)});
     arriving = at_once;

@@ -16,6 +16,9 @@ struct ResamplerOptions {
   double most_latency = 0.04;
 };
 
+// Whether the samples are known to be finite and of a size for audio.
+enum class Validity { checked, unchecked };
+
 template <class T>
 class Resampler {
  public:
@@ -32,7 +35,8 @@ class Resampler {
   Index bytes() const;
 
   // `n_out` is at least unpadded_length(n). To lower the rate, `out` may be `in`.
-  void run(const T* in, Index n, T* out, Index n_out, Workspace& workspace) const;
+  void run(const T* in, Index n, T* out, Index n_out, Validity validity,
+           Workspace& workspace) const;
 
   // One way through one signal. It never allocates or throws once it is made.
   class Run {

@@ -97,7 +97,7 @@ class ResamplerPlan final : public Plan {
     if (out.columns == 0) return require_valid_signal(kernels_, in);
     for (Index channel = 0; channel < in.channels; ++channel) {
       resampler_.run(in.channel<const T>(channel), in.columns, out.channel<T>(channel), out.columns,
-                     workspace);
+                     Validity::unchecked, workspace);
     }
   }
 

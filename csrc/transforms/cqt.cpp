@@ -84,7 +84,8 @@ void Cqt<T>::run(const CqtTable<T>& table, const T* samples, Index n, Workspace&
     if (dividers_.empty()) {
       signal = samples + (octave.halvings - table.octaves.front().halvings) * n;
     } else if (octave.halvings > halvings) {
-      dividers_.at(octave.halvings - halvings).run(signal, length, buffer, lowered, workspace);
+      dividers_.at(octave.halvings - halvings)
+          .run(signal, length, buffer, lowered, Validity::checked, workspace);
       signal = buffer;
     }
     length = lowered;
@@ -168,7 +169,8 @@ class CqtPlan final : public Plan {
 
 }  // namespace
 
-PlanPtr make_cqt(const Target& target, double sr, const CqtOptions& options, const std::string& res_type) {
+PlanPtr make_cqt(const Target& target, double sr, const CqtOptions& options,
+                 const std::string& res_type) {
   return make_plan<CqtPlan>(target, sr, options, res_type);
 }
 
