@@ -38,7 +38,8 @@ test-sanitized:
 	CXXFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -Og -g1" SKBUILD_CMAKE_BUILD_TYPE=None \
 		SKBUILD_BUILD_DIR=$(SANITIZED)/cmake $(MAKE) VENV=$(SANITIZED) $(SANITIZED)/.extra-test
 	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
-		ASAN_OPTIONS=detect_leaks=0 $(SANITIZED)/bin/pytest --capture=sys -k "not memory and not embedding" $(ARGS)
+		ASAN_OPTIONS=detect_leaks=0 $(SANITIZED)/bin/pytest --capture=sys -m "not slow" \
+		-k "not memory and not embedding" $(ARGS)
 
 lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check
