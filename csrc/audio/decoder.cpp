@@ -10,6 +10,8 @@ namespace {
 constexpr double kMostGapSamples = 1 << 30;
 // Over less than this, decoding is as quick as jumping.
 constexpr double kShortestJumpSeconds = 0.5;
+// A leap of the stamps by more than this may be damage to one of them, rather than a gap.
+constexpr double kLongLeapSeconds = 2;
 constexpr int kMostFailuresInARow = 1024;
 
 }  // namespace
@@ -151,6 +153,8 @@ void Decoder::place(double stamp) {
   const Index gap = stamped_position(stamp) - position;
   const double seconds = static_cast<double>(gap) / format.sr;
   is_uneven_ |= gap != 0;
+  if (std::abs(seconds) > kLongLeapSeconds && demuxer_.leaps_back(stamp, seconds))
+    return note("a time stamp is wrong");
   if (seconds > timing_.tolerance || (lost_ && gap > 0)) {
     silence_ = gap;
     gap_seconds += seconds;

@@ -10,6 +10,8 @@ namespace {
 
 constexpr int kBufferBytes = 1 << 15;
 constexpr Index kPacketsPerCheck = 1 << 14;
+// A broadcast stamps only the first of a group of packets.
+constexpr std::size_t kPacketsOfOneStamp = 64;
 constexpr Index kPageHeaderBytes = 27;
 constexpr Index kLongestOggPacket = 8192;  // in samples
 
@@ -156,6 +158,24 @@ bool Demuxer::read_ours(av::Packet* packet) {
   return false;
 }
 
+av::Packet* Demuxer::peek(std::size_t place) {
+  while (waiting_.size() <= place) {
+    Packet later = new_packet();
+    if (!read_ours(*later)) return nullptr;
+    waiting_.push_back(std::move(later));
+  }
+  return *waiting_[place];
+}
+
+bool Demuxer::leaps_back(double stamp, double leap) {
+  for (std::size_t place = 0; place < kPacketsOfOneStamp && peek(place); ++place) {
+    const double later = seconds(peek(place)->pts);
+    if (std::abs(later - stamp + leap) < std::abs(leap) / 4) return true;
+    if (!std::isnan(later)) stamp = later;
+  }
+  return false;
+}
+
 const av::Packet* Demuxer::next() {
   if (!waiting_.empty()) {
     packet_ = std::move(waiting_.front());
@@ -192,13 +212,7 @@ void Demuxer::restamp_page(bool is_first_page) {
   std::int64_t end = first->pts + first->duration, true_end = stream_->duration;
   if (true_end != av::kNoTime) true_end -= opus.pre_skip;
   std::size_t n_on_page = 0;
-  for (;; ++n_on_page) {
-    if (n_on_page == waiting_.size()) {
-      Packet later = new_packet();
-      if (!read_ours(*later)) break;
-      waiting_.push_back(std::move(later));
-    }
-    av::Packet* const later = *waiting_[n_on_page];
+  for (; av::Packet* const later = peek(n_on_page); ++n_on_page) {
     if (later->pos > first->pos) {
       true_end = later->pts;
       break;

@@ -32,6 +32,8 @@ class Demuxer {
 
   // The next packet, which lasts until the next call, or null at the end.
   const av::Packet* next();
+  // Whether the stamps, which have just leapt by so many seconds to this one, soon leap back.
+  bool leaps_back(double stamp, double leap);
   // Goes to a packet at or before this time stamp, if it can.
   bool jump(double seconds);
 
@@ -69,6 +71,8 @@ class Demuxer {
   Packet new_packet() const;
   bool read_any(av::Packet*);
   bool read_ours(av::Packet*);
+  // The packet so many places after the next one, or null.
+  av::Packet* peek(std::size_t place);
   av::Stream* find_track(Index track);
   void find_first_packet(Index track);
   bool follows_lost_pages(const av::Packet&);

@@ -11,6 +11,8 @@ from pyvoice.audio.recording import Recording
 from pyvoice.errors import ParameterError
 
 VALUES_PER_BLOCK = 1 << 20
+# One sample at the lowest rate.
+_SHORTEST_SECONDS = 0.001
 
 
 class Cut(NamedTuple):
@@ -54,10 +56,7 @@ class Cutter:
         return self._recording.warning
 
     def _whole(self, duration: float | None, mono: bool) -> tuple[Array, int]:
-        pieces = list(self._recording.pieces(duration, mono, FLOAT32))
-        if not pieces:
-            raise ParameterError(f"duration={duration} s is less than one sample; ask for more")
-        return joined(pieces)
+        return joined(list(self._recording.pieces(duration, mono, FLOAT32)))
 
     def _channels(self, offset: float, duration: float | None) -> tuple[Array, int]:
         """What the last cut has already passed is taken from it, as a decoder cannot step back."""
@@ -75,13 +74,17 @@ class Cutter:
             return channels, sr
         if not self._recording.part.reader.stretch_start and offset >= 0:
             self._kept = _Kept(channels, sr, int(offset * sr))
-        return channels[:, : max(1, int(min(duration * sr, 1e18)))].copy(), sr
+        return channels[:, : int(min(duration * sr, 1e18))].copy(), sr
 
     def cut(
         self, offset: float = 0.0, duration: float | None = None, channel: int | None = None
     ) -> Cut:
         """The samples from `offset` on, for `duration` seconds or to the end."""
         offset, duration = check_span(offset, duration)
+        if duration is not None and duration < _SHORTEST_SECONDS:
+            raise ParameterError(
+                f"duration={duration} s is too short; ask for a millisecond or more"
+            )
         recording = self._recording
         steps_back = isinstance(recording.part.reader, readers.PcmReader)
         if channel is None and (duration is None or steps_back):

@@ -1,7 +1,7 @@
 """What can be said of a file without its samples."""
 
 import warnings
-from contextlib import closing, nullcontext
+from contextlib import closing
 from typing import NamedTuple
 
 from pyvoice.audio import flac, mp3
@@ -24,30 +24,35 @@ class AudioFacts(NamedTuple):
 
 def _from_header(source: OpenSource) -> AudioFacts | None:
     """If the file bears its header out. Then FFmpeg need not even be loaded."""
-    if header := flac.header_of(source):
-        if flac.has_stated_length(source, header) and header.sr in _USUAL_RATES:
-            seconds = header.n_samples / header.sr
-            return AudioFacts("flac", "flac", header.sr, header.channels, seconds)
-    elif (frame := mp3.first_frame(source, mp3.after_tag(source))) and (
-        n_samples := mp3.stated_length(source, frame)
-    ):
+    header = flac.header_of(source)
+    if header and header.sr in _USUAL_RATES and flac.has_stated_length(source, header):
+        return AudioFacts("flac", "flac", header.sr, header.channels, header.n_samples / header.sr)
+    frame = mp3.first_frame(source, mp3.after_tag(source))
+    if frame and (n_samples := mp3.stated_length(source, frame)):
         return AudioFacts("mp3", "mp3", frame.sr, frame.channels, n_samples / frame.sr)
     return None
 
 
+def _from_reading(recording: Recording) -> AudioFacts:
+    part = recording.part
+    return AudioFacts(
+        container=part.container,
+        codec=part.codec,
+        sr=part.reader.sr,
+        channels=part.reader.channels,
+        n_tracks=part.n_tracks,
+        # These two come last, since finding the length moves the reader on.
+        seconds=recording.length(),
+        warning=recording.warning,
+    )
+
+
 def describe(path: AudioFile, name: str = "") -> AudioFacts:
     """The facts of a file's default track. `name` is for messages."""
-    name, audio = name or name_of(path), path if is_sound_file(path) else OpenSource(path)
-    with closing(audio) if isinstance(audio, OpenSource) else nullcontext():
-        if isinstance(audio, OpenSource) and not audio.start and (facts := _from_header(audio)):
-            return facts
-        recording = Recording(audio, name)
-        part = recording.part
-        sr, channels = part.reader.sr, part.reader.channels
-        seconds = recording.length()
-        return AudioFacts(
-            part.container, part.codec, sr, channels, seconds, part.n_tracks, recording.warning
-        )
+    if is_sound_file(path):
+        return _from_reading(Recording(path, name))
+    with closing(OpenSource(path)) as source:
+        return _from_header(source) or _from_reading(Recording(source, name or name_of(path)))
 
 
 def file_duration(path: AudioFile) -> float:

@@ -7,6 +7,7 @@ import tarfile
 import warnings
 import zipfile
 
+import av
 import numpy as np
 import pytest
 import soundfile
@@ -39,6 +40,8 @@ def test_a_hole_in_flac():
 @pytest.mark.parametrize("kind", [("FLAC", None), ("OGG", "VORBIS"), ("OGG", "OPUS")])
 @pytest.mark.parametrize("hole", [(0.1, 0.13), (0.2, 0.21), (0.45, 0.55), (0.7, 0.75), (0.8, 0.85)])
 def test_holes_move_nothing_else(kind, hole):
+    if (kind[1], hole[0]) == ("VORBIS", 0.8) and av.library_versions["libavformat"][0] < 63:
+        pytest.skip("FFmpeg 7 hides the last packet's length, so the last page is a few ms off")
     data = written(noise(8 * 16000) / 4, 16000, *kind)
     whole, _ = pyvoice.load(data, sr=None)
     with pytest.warns(UserWarning, match="is damaged"):

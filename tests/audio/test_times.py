@@ -48,6 +48,17 @@ def test_gaps_are_silence(tmp_path, name, codec, gap):
     assert len(late) == len(y) - int((1.5 + gap) * sr)
 
 
+def test_one_damaged_stamp_is_no_gap(tmp_path):
+    data = bytearray(encoded(tmp_path / "a.flv", "aac", 16000).read_bytes())
+    whole, _ = pyvoice.load(data)
+    tag = 13
+    for _ in range(12):
+        tag += 15 + int.from_bytes(data[tag + 1 : tag + 4], "big")
+    data[tag + 4] = 0x20  # 35 minutes
+    with pytest.warns(UserWarning, match="a time stamp is wrong"):
+        np.testing.assert_array_equal(pyvoice.load(data)[0], whole)
+
+
 def test_gaps_count_against_the_limit(tmp_path, monkeypatch):
     days = encoded(tmp_path / "a.mkv", "aac", 48000, gap=(1, 10**6))
     for call in (pyvoice.load, pyvoice.predict):
