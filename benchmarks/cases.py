@@ -312,7 +312,10 @@ CASES = {
         lambda lib, y: lib.effects.time_stretch(y, rate=1.1),
         **STRETCH_PEERS,
     ),
-    **over_both("pitch_shift", 8, lambda lib, y: lib.effects.pitch_shift(y, sr=SR, n_steps=2)),
+    **over_both("pitch_shift up", 8, lambda lib, y: lib.effects.pitch_shift(y, sr=SR, n_steps=2)),
+    **over_both(
+        "pitch_shift down", 8, lambda lib, y: lib.effects.pitch_shift(y, sr=SR, n_steps=-2)
+    ),
     **over_both(
         "lpc", 8, lambda lib, y: lib.lpc(y, order=16), sonara=lambda y: sonara.lpc(y, order=16)
     ),

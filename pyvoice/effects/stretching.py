@@ -8,14 +8,16 @@ from numpy.typing import ArrayLike
 from pyvoice._base.arrays import Array, as_signal
 from pyvoice._base.checks import integer, positive_real, real_within
 from pyvoice._native import native
+from pyvoice._plans.cache import plan_for
 from pyvoice._plans.framing import framing
+from pyvoice._plans.running import run_on_signal
 from pyvoice._plans.windows import Window
-from pyvoice.audio import resample
+from pyvoice.audio.resampling import needs_soxr, resample, resampler_plan
 from pyvoice.core.phases import vocoder_options
 from pyvoice.core.spectrum import istft_plan, stft_plan
 from pyvoice.util import fix_length
 
-_MOST_OCTAVES = 16
+_MOST_OCTAVES = 12  # the resampler's limit
 
 
 def time_stretch(
@@ -91,7 +93,7 @@ def pitch_shift(
     Raises
     ------
     ParameterError
-        If the shift exceeds 16 octaves.
+        If the shift exceeds 12 octaves.
 
     Examples
     --------
@@ -104,5 +106,12 @@ def pitch_shift(
     most_steps = _MOST_OCTAVES * per_octave
     rate = 2.0 ** (-real_within("n_steps", n_steps, -most_steps, most_steps) / per_octave)
     stretched = time_stretch(y, rate=rate, **kwargs)
-    shifted = resample(stretched, orig_sr=sr / rate, target_sr=sr, res_type=res_type, scale=scale)
+    rates: dict[str, Any] = {"orig_sr": sr / rate, "target_sr": sr, "res_type": res_type}
+    if res_type == "soxr_hq" and needs_soxr(rate):
+        # `resample` would keep soxr's own rounding noise, which takes longer than the stretch.
+        plan = plan_for(resampler_plan, y.itemsize == 8, **rates)
+        shifted = run_on_signal(plan, stretched)[..., 0, :]
+        shifted *= rate**-0.5 if scale else 1
+    else:
+        shifted = resample(stretched, scale=scale, **rates)
     return fix_length(shifted, size=y.shape[-1])

@@ -46,6 +46,15 @@ def test_pitch_shift(y, steps, bins, scale):
     assert_near(ours, librosa.effects.pitch_shift(y, n_fft=512, **options), 2e-3, 2e-3)
 
 
+@pytest.mark.parametrize("steps", [-144, -3, 0, 3, 60])
+def test_pitch_shift_treats_channels_alike(steps):
+    y = noise(2, 900)
+    shifted = pyvoice.effects.pitch_shift(y, sr=8000, n_steps=steps, n_fft=256)
+    alone = pyvoice.effects.pitch_shift(y[1], sr=8000, n_steps=steps, n_fft=256)
+    np.testing.assert_array_equal(shifted[1], alone, strict=True)
+    assert shifted.shape == y.shape
+
+
 def test_stretching_channels_that_start_in_digital_silence(voice):
     y = np.stack([np.pad(voice, (5000, 0)), np.insert(voice, 20000, np.zeros(5000))])
     ours = pyvoice.effects.time_stretch(y, rate=0.8)
