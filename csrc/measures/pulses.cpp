@@ -11,6 +11,8 @@ constexpr double kSearchShare = 0.25;
 constexpr double kMatchPeriods = 1.5, kAmplitudePeriods = 0.3;
 // Below this, the best match says less about the next pulse than the pitch does.
 constexpr double kLeastLikeness = 0.2;
+// Above this, no other lag is likely to match better.
+constexpr double kClearLikeness = 0.85;
 // A held vowel has this many cycles, which are this alike both as heard and at the glottis.
 constexpr double kHeldLikeness = 0.96;
 constexpr Index kHeldCycles = 24;
@@ -95,7 +97,15 @@ class PulseFinder {
     const Index half = std::lrint(period * kMatchPeriods / 2), lag = std::lrint(signed_period);
     const Index leeway = static_cast<Index>(period * kSearchShare);
     workspace_.progress(half * leeway / 8 + 1);
-    return tracks_.match(sound, std::lrint(place) - half, 2 * half + 1, lag - leeway, lag + leeway);
+    const auto within = [&](Index reach) {
+      return tracks_.match(sound, std::lrint(place) - half, 2 * half + 1, lag - reach, lag + reach);
+    };
+    // Most cycles are found close to where the pitch puts them, for a fraction of the work.
+    const Index close = std::max<Index>(leeway / 5, 7);
+    if (leeway <= 2 * close) return within(leeway);
+    const Match near = within(close);
+    const bool is_clear = near.correlation > kClearLikeness && std::abs(near.lag - lag) < close - 1;
+    return is_clear ? near : within(leeway);
   }
 
   // From the last of the pulses to the stretch's start or end.

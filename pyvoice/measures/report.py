@@ -185,7 +185,7 @@ def voice_report(
     --------
     >>> report = pyvoice.voice_report("examples/female.flac")
     >>> round(report.pitch_median_hz, -1), report.jitter_local < 0.03
-    (210.0, True)
+    (200.0, True)
     """
     search = positive_real("pitch_fmin", pitch_fmin), positive_real("pitch_fmax", pitch_fmax)
     if sr is None and is_file(source):

@@ -156,7 +156,7 @@ def formants(
     tracks = Extractor(16000, "formants", hop_length=160).frames(y, sr)
     for number, hz in enumerate(tracks):
         _dots(ax, hz, offset, color=colour(_FORMANT_COLOURS[number]), label=f"F{number + 1}")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, markerscale=3)
+    ax.legend(loc="upper right", ncols=4, fontsize="x-small", columnspacing=0.5, markerscale=3)
     ax.set(xlim=_span(y, sr, offset), ylim=(0, top))
     return ax
 
