@@ -59,9 +59,8 @@ def speech_file(tmp_path_factory):
 def times_librosa(benchmark, calls, rounds):
     """For each call, which takes the library: our seconds, and how many times faster that is."""
     pairs = [partial(call, library) for call in calls for library in (pyvoice, librosa)]
-    for call in pairs:
-        call()
-    seconds = best_in_turns(benchmark, pairs, rounds)
+    # Each runs twice in a row, since the call before it may have emptied the processor's caches.
+    seconds = best_in_turns(benchmark, [call for call in pairs for _ in range(2)], rounds)[1::2]
     return [
         f"{ours * 1e3:.3g} ms, {theirs / ours:.2f}x"
         for ours, theirs in zip(seconds[::2], seconds[1::2], strict=True)
@@ -100,7 +99,7 @@ def test_load(benchmark, speech_file, ending):
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_load_long(benchmark, speech_file, ending):
     path = speech_file(ending, 1800)
-    (figure,) = times_librosa(benchmark, [lambda library: library.load(path, sr=None)], 2)
+    (figure,) = times_librosa(benchmark, [lambda library: library.load(path, sr=None)], 1)
     benchmark.extra_info["lines"] = [f"load, 30 minutes of {ending}: {figure} (target: 1)"]
 
 

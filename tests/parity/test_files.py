@@ -70,7 +70,9 @@ def test_rate_and_duration(name):
 )
 def test_samples_equal_librosas(name, arguments):
     ours, reference = (lib.load(AUDIO / name, **arguments) for lib in (pyvoice, librosa))
-    np.testing.assert_array_equal(ours[0], reference[0], strict=True)
+    # Lower rates come from the core's resampler, which rounds differently from soxr.
+    is_lowered = reference[1] < librosa.get_samplerate(AUDIO / name)
+    np.testing.assert_allclose(ours[0], reference[0], rtol=0, atol=5e-7 * is_lowered, strict=True)
     assert ours[1] == reference[1]
     assert ours[0].flags.writeable
 
