@@ -226,33 +226,32 @@ def test_a_model_is_scored_on_tables_and_on_the_labels_that_it_has(model, spoken
         pyvoice.evaluation.evaluate_model(tmp_path / "t.npz")
 
 
-def real_rows(folder, n_speakers, **options):
-    """Some speakers' rows to train on, and as many others' to test."""
+def real_rows(folder, **options):
+    """Half of the speakers to train on, and half to test.
+
+    With far fewer, the halves differ in difficulty by more than a calibration may be out.
+    """
     if not os.environ.get("PYVOICE_SPEECH"):
         pytest.skip("PYVOICE_SPEECH is not set")
     manifest = Path(os.environ["PYVOICE_SPEECH"]).with_name(folder) / "manifest.csv"
     if not manifest.exists():
         pytest.skip(f"{folder} is not beside PYVOICE_SPEECH")
-
-    def choose(rows):
-        drawn = np.random.default_rng(0).permutation(np.unique(rows.speakers))[: 2 * n_speakers]
-        return np.flatnonzero(np.isin(rows.speakers, drawn))
-
-    data = read_dataset(manifest, choose=choose, **options)
+    data = read_dataset(manifest, **options, n_jobs=-1)
     is_test = np.unique(data.speakers, return_inverse=True)[1] % 2 == 1
     return data.only(~is_test), data.only(is_test)
 
 
 @pytest.mark.slow
 def test_spoilt_real_speech_costs_at_most_three_points_or_is_uncertain():
-    known, unseen = real_rows("speech", 250, exclude={"corpus": "speechocean762_children"})
+    known, unseen = real_rows("speech", exclude={"corpus": "speechocean762_children"})
     model = pyvoice.train(known)
-    clips = [pyvoice.load(audio.file, sr=SR)[0] for audio in unseen.audio]
+    some = unseen.only(np.arange(0, len(unseen.y), 5))
+    clips = [pyvoice.load(audio.file, sr=SR)[0] for audio in some.audio]
 
     def share_of(spoil, *allowed):
         answers = np.array([model.predict(spoil(y), SR).label for y in clips])
-        fine = (answers == unseen.y) | np.isin(answers, allowed)
-        return np.mean([fine[unseen.y == label].mean() for label in model.labels])
+        fine = (answers == some.y) | np.isin(answers, allowed)
+        return np.mean([fine[some.y == label].mean() for label in model.labels])
 
     clean = share_of(lambda y: y)
     assert clean > 0.87
@@ -266,7 +265,7 @@ def test_spoilt_real_speech_costs_at_most_three_points_or_is_uncertain():
 @pytest.mark.slow
 def test_six_emotions_are_calibrated():
     others = {"corpus": ["emodb", "librispeech", "commonvoice", "asterisk"]}
-    known, unseen = real_rows("speech-extra", 25, label="emotion", exclude=others)
+    known, unseen = real_rows("speech-extra", label="emotion", exclude=others)
     model = pyvoice.train(known)
     truth = np.searchsorted(model.labels, unseen.y)
     assert len(model.labels) == 6
