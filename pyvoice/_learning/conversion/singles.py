@@ -113,6 +113,10 @@ def pair_margins(svm: Any) -> list[Step]:
     weights, biases = sign * np.column_stack(columns), sign * svm.intercept_
     if svm.kernel == "linear":
         return [Linear(weights=vectors.T @ weights, biases=biases)]
+    centring: list[Step] = []
+    if svm.kernel == "rbf":  # or features far from zero would lose their digits in its squares
+        centre = vectors.mean(axis=0)
+        centring, vectors = [Scale(centres=centre, spreads=np.ones(len(centre)))], vectors - centre
     kernel = Kernel(
         function=svm.kernel,
         vectors=vectors,
@@ -120,7 +124,7 @@ def pair_margins(svm: Any) -> list[Step]:
         offset=float(svm.coef0),
         degree=int(svm.degree),
     )
-    return [kernel, Linear(weights=weights, biases=biases)]
+    return [*centring, kernel, Linear(weights=weights, biases=biases)]
 
 
 def margin_sums(n_classes: int) -> Linear:

@@ -31,9 +31,7 @@ class Kernel(Step):
 
     def __call__(self, X: Array) -> Array:
         if self.function == "rbf":
-            # About one of the vectors, or features far from zero would lose their digits.
-            X, vectors = X - self.vectors[0], self.vectors - self.vectors[0]
-            squared = _squares(X)[:, None] + _squares(vectors) - 2 * X @ vectors.T
+            squared = _squares(X)[:, None] + _squares(self.vectors) - 2 * X @ self.vectors.T
             near: Array = np.exp(-self.gamma * np.maximum(squared, 0))
             return near
         products = self.gamma * (X @ self.vectors.T) + self.offset
