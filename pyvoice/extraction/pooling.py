@@ -11,7 +11,6 @@ from pyvoice._base.arrays import Array
 from pyvoice._base.checks import chosen_names
 from pyvoice.errors import ParameterError
 from pyvoice.extraction.long_files import ReadBlocks, _joined
-from pyvoice.feature.deltas import delta
 
 # The core pools these as it goes, in this order.
 RUNNING_POOLINGS = ("mean", "std")
@@ -43,9 +42,17 @@ def held_whole(read: ReadBlocks, sr: float) -> Array:
     return _joined(held, sr)
 
 
+def _delta(rows: Array, order: int) -> Array:
+    # Imported late, since it brings all of `feature` and most extractors never need it.
+    from pyvoice.feature.deltas import delta
+
+    mode = "interp" if rows.shape[1] >= _DELTA_WIDTH else "nearest"
+    return delta(rows, width=_DELTA_WIDTH, order=order, mode=mode)
+
+
 @cache
 def _delta_weights(order: int) -> Array:
-    return delta(np.eye(_DELTA_WIDTH), width=_DELTA_WIDTH, order=order)[:, _DELTA_WIDTH // 2]
+    return _delta(np.eye(_DELTA_WIDTH), order)[:, _DELTA_WIDTH // 2]
 
 
 def _delta_between_gaps(rows: Array, order: int) -> Array:
@@ -65,9 +72,8 @@ def _delta_between_gaps(rows: Array, order: int) -> Array:
 def with_deltas(frames: Array, has_gaps: Array, n_orders: int) -> Array:
     """The rows, followed by their first and perhaps their second derivatives."""
     parts = [frames]
-    mode = "interp" if frames.shape[1] >= _DELTA_WIDTH else "nearest"
     for order in range(1, n_orders + 1):
-        parts.append(delta(frames, width=_DELTA_WIDTH, order=order, mode=mode))
+        parts.append(_delta(frames, order))
         if has_gaps.any():
             parts[-1][has_gaps] = _delta_between_gaps(frames[has_gaps], order)
     return np.vstack(parts) if n_orders else frames
