@@ -32,7 +32,7 @@ void filter_block(const BlockFilterView<T>& filter, const T* in, T* out, T* re, 
   Index i = 0;
   for (; i + 2 * L <= filter.kept; i += 2 * L)
     store_interleaved(out + i, load(even + i / 2, odd + i / 2));
-  for (; i < filter.kept; ++i) out[i] = (i % 2 ? odd : even)[i / 2];
+  for (; i < filter.kept; ++i) out[i] = i % 2 ? odd[i / 2] : even[i / 2];
 }
 
 // Each output is a product along the taps. A transposition adds up a vector's worth of those.
