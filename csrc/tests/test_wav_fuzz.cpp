@@ -22,7 +22,9 @@ struct Wav {
   Index channels, n_samples;
   std::vector<double> values;  // interleaved
 
-  void add(const std::string& text) { bytes.insert(bytes.end(), text.begin(), text.end()); }
+  void add(const std::string& text) {
+    for (const char letter : text) bytes.push_back(letter);
+  }
   void add(std::uint64_t number, Index width) {
     for (Index i = 0; i < width; ++i)
       bytes.push_back(number >> 8 * (big_endian ? width - 1 - i : i));
