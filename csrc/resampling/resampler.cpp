@@ -68,7 +68,7 @@ template <class T>
 void Resampler<T>::run(const T* in, Index n, T* out, Index n_out, Validity validity,
                        Workspace& workspace) const {
   const Workspace::Scope scope(workspace);
-  Run run(*this, false, workspace);
+  Run run(*this, workspace);
   const auto fill = [&](Index first, Index count, T* to) {
     std::copy_n(in + first, count, to);
     if (validity == Validity::unchecked) require_valid_samples(kernels_, in, first, first + count);
@@ -78,19 +78,17 @@ void Resampler<T>::run(const T* in, Index n, T* out, Index n_out, Validity valid
 }
 
 template <class T>
-Resampler<T>::Run::Run(const Resampler& resampler, bool prompt, Workspace& workspace)
-    : resampler_(resampler), prompt_(prompt) {
+Resampler<T>::Run::Run(const Resampler& resampler, Workspace& workspace) : resampler_(resampler) {
   Index arriving = 0;
   queues_.reserve(resampler.converters_.size());
   for (const auto& converter : resampler.converters_) {
     const auto& shape = converter->shape;
-    const Index at_once = prompt ? shape.burst : shape.batch;
-    const Index waiting = std::lrint(std::ceil(at_once * shape.step));
+    const Index waiting = std::lrint(std::ceil(shape.batch * shape.step));
     // With room for whole batches, little is left over to be moved to the front.
     const Index capacity = shape.history + round_up(kLeastRoom, waiting) + arriving;
     queues_.push_back({*converter, capacity, workspace.take<T>(capacity + shape.slack),
                        converter->take_scratch(workspace)});
-    arriving = at_once;
+    arriving = shape.batch;
   }
   reset();
 }
@@ -102,7 +100,6 @@ void Resampler<T>::Run::reset() {
     queue.received = queue.done = 0;
     std::fill(queue.inputs, queue.tail(), T{});
   }
-  finishing_ = false;
   most_outputs_ = std::numeric_limits<Index>::max();
 }
 
@@ -117,13 +114,14 @@ Index Resampler<T>::Run::Queue::make_room() {
 }
 
 template <class T>
-T* Resampler<T>::Run::drain(Index step, T* out) {
+T* Resampler<T>::Run::drain(Index step, Pace pace, T* out) {
   Queue& queue = queues_[step];
   const Converter<T>& converter = queue.converter;
   const bool is_last = step + 1 == length_of(queues_);
-  const Index at_once = prompt_ || finishing_ ? converter.shape.burst : converter.shape.batch;
-  const Index ready = converter.ready(queue.received) / at_once * at_once;
-  if (ready > queue.done) std::fill_n(queue.tail(), converter.shape.slack, T{});
+  const Index unit = pace == Pace::at_once ? converter.shape.burst : converter.shape.batch;
+  const Index ready = converter.ready(queue.received) / unit * unit;
+  if (ready <= queue.done) return out;
+  std::fill_n(queue.tail(), converter.shape.slack, T{});
   const auto produce = [&](Index n, T* to) {
     const T* in = queue.inputs + (converter.first_input(queue.done) - queue.start);
     converter.run(in, queue.done, queue.done + n, to, queue.scratch);
@@ -136,23 +134,28 @@ T* Resampler<T>::Run::drain(Index step, T* out) {
   }
   Queue& next = queues_[step + 1];
   while (queue.done < ready && n_given() < most_outputs_) {
-    const Index n = std::min(ready - queue.done, next.make_room() / at_once * at_once);
+    const Index n = std::min(ready - queue.done, next.make_room() / unit * unit);
     produce(n, next.tail());
     next.received += n;
-    out = drain(step + 1, out);
+    out = drain(step + 1, Pace::batches, out);
   }
+  return out;
+}
+
+template <class T>
+T* Resampler<T>::Run::settle(T* out) {
+  for (Index step = 0; step < length_of(queues_); ++step) out = drain(step, Pace::at_once, out);
   return out;
 }
 
 template <class T>
 T* Resampler<T>::Run::finish(T* out) {
   most_outputs_ = resampler_.unpadded_length(n_taken());
-  finishing_ = true;
   const auto silence = [](Index, Index count, T* to) { std::fill_n(to, count, T{}); };
   // Just enough silence, so that no block is computed in vain.
   Index n = 1;
   while (resampler_.ready(n_taken() + n) < most_outputs_) n += 1 + resampler_.latency() / 16;
-  return push(n, silence, out);
+  return settle(push(n, silence, out));
 }
 
 template class Resampler<float>;

@@ -41,15 +41,13 @@ class Resampler {
   // One way through one signal. It never allocates or throws once it is made.
   class Run {
    public:
-    // A `prompt` run gives every output once it is ready. Any other waits for the batches that are
-    // quickest, which changes no result.
-    Run(const Resampler& resampler, bool prompt, Workspace& workspace);
+    Run(const Resampler& resampler, Workspace& workspace);
 
     Index n_taken() const { return queues_.front().received; }
     Index n_given() const { return queues_.back().done; }
 
-    // Takes n inputs, which fill(first, count, to) copies or converts. These two return the end of
-    // what they wrote.
+    // Takes n inputs, which fill(first, count, to) copies or converts. It gives outputs only in the
+    // batches that are quickest. This and the next two return the end of what they wrote.
     template <class Fill>
     T* push(Index n, const Fill& fill, T* out) {
       for (Index taken = 0; taken < n && n_given() < most_outputs_;) {
@@ -58,10 +56,11 @@ class Resampler {
         fill(taken, count, queue.tail());
         queue.received += count;
         taken += count;
-        out = drain(0, out);
+        out = drain(0, Pace::batches, out);
       }
       return out;
     }
+    T* settle(T* out);  // gives all that are ready
     T* finish(T* out);  // without the padding
     void reset();
 
@@ -77,12 +76,11 @@ class Resampler {
       Index make_room();
     };
 
-    T* drain(Index step, T* out);
+    enum class Pace { batches, at_once };
+    T* drain(Index step, Pace pace, T* out);
 
     const Resampler& resampler_;
     std::vector<Queue> queues_;
-    const bool prompt_;
-    bool finishing_;
     Index most_outputs_;
   };
 

@@ -13,7 +13,7 @@ constexpr Index kPiece = 2048;
 class ResampleStream final : public Stream {
  public:
   ResampleStream(const Kernels<float>& kernels, std::shared_ptr<const Resampler<float>> resampler)
-      : kernels_(kernels), resampler_(std::move(resampler)), run_(*resampler_, true, workspace_) {}
+      : kernels_(kernels), resampler_(std::move(resampler)), run_(*resampler_, workspace_) {}
 
   Index rows() const noexcept override { return 1; }
   Index latency() const noexcept override { return resampler_->latency(); }
@@ -40,7 +40,7 @@ class ResampleStream final : public Stream {
       const auto fill = [&](Index first, Index count, float* to) {
         chunk.part(first, count).convert(to);
       };
-      run_.push(chunk.length, fill, out.data);
+      run_.settle(run_.push(chunk.length, fill, out.data));
       return {StreamResult::ok, n};
     });
   }

@@ -120,7 +120,7 @@ class Cutter:
             # The core mixes as it reads. Only if that cancels is the rest read channel by channel.
             for mean, sr in recording.pieces(duration, True, FLOAT32, VALUES_PER_BLOCK):
                 seconds = mean.shape[1] / sr
-                if recording.is_cancelled:
+                if recording.last_cancelled:
                     recording.seek(recording.seconds - seconds + 0.5 / sr)
                     break
                 duration = None if duration is None else duration - seconds

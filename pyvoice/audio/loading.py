@@ -11,13 +11,16 @@ from numpy.typing import DTypeLike
 from pyvoice._base.arrays import FLOAT32, FLOAT64, Array, result_type
 from pyvoice._base.checks import positive_real, real
 from pyvoice.audio.facts import file_duration
-from pyvoice.audio.recording import Recording
-from pyvoice.audio.resampling import check_quality, resample
+from pyvoice.audio.recording import MOST_DECODED, Recording
+from pyvoice.audio.resampling import ResampleStream, check_quality, resample
 from pyvoice.audio.sound_files import is_sound_file
 from pyvoice.audio.sources import AudioFile
 from pyvoice.errors import ParameterError
 
 __all__ = ["AudioFile", "check_span", "file_duration", "joined", "load"]
+
+# Small enough to stay in the processor's cache on its way to the resampler.
+_BLOCK_LENGTH = 1 << 15
 
 
 def check_span(offset: Any, duration: Any) -> tuple[float, float | None]:
@@ -45,6 +48,27 @@ def joined(pieces: list[tuple[Array, int]], res_type: str = "soxr_hq") -> tuple[
             stretch = resample(stretch, orig_sr=rate, target_sr=sr, res_type=res_type)
         stretches.append(stretch)
     return np.concatenate(stretches, axis=1) if len(stretches) > 1 else stretches[0], sr
+
+
+def _is_long_pcm_above(recording: Recording, sr: float) -> bool:
+    """Whether the rest is a known number of samples at one rate, too many for the cache."""
+    part, reader = recording.part, recording.part.reader
+    if not part.codec.startswith("pcm_") or part.n_samples is None or part.next_file:
+        return False
+    n_left = part.n_samples - reader.position
+    return bool(reader.sr > sr and 4 * _BLOCK_LENGTH < n_left <= MOST_DECODED // reader.channels)
+
+
+def _lowered_in_blocks(recording: Recording, sr: float) -> Array:
+    """The rest, mixed and at `sr`, as (1, samples). It is never held whole at its own rate."""
+    reader = recording.part.reader
+    stream = ResampleStream(reader.sr, sr)
+    y = np.empty(stream.max_frames((recording.part.n_samples or 0) - reader.position), FLOAT32)
+    filled = 0
+    for block, _ in recording.pieces(None, True, FLOAT32, _BLOCK_LENGTH):
+        filled += len(stream.process(block[0], y[filled:]))
+    filled += len(stream.flush(y[filled:]))
+    return y[np.newaxis, :filled]
 
 
 def load(
@@ -108,7 +132,10 @@ def load(
         if offset or not is_sound_file(path):  # which is read on from where it is
             recording.start_at(offset)
         reader = recording.part.reader
-        if pieces := list(recording.pieces(duration, mono, sample_type)):
+        is_usual = mono and duration is None and sample_type is FLOAT32 and res_type == "soxr_hq"
+        if is_usual and sr is not None and _is_long_pcm_above(recording, sr):
+            y, file_sr = _lowered_in_blocks(recording, sr), sr
+        elif pieces := list(recording.pieces(duration, mono, sample_type)):
             y, file_sr = joined(pieces, res_type)
         else:
             y, file_sr = np.empty((1 if mono else reader.channels, 0), sample_type), reader.sr

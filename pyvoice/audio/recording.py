@@ -49,8 +49,8 @@ class Recording:
         self._source: OpenSource | None = None
         self._offset, self._start = 0, 0.0  # of the part that is being read, in bytes and seconds
         self._problem = ""
-        # Whether the mean lost most of the sound of the last block, or of all pieces so far.
-        self.is_cancelled = False
+        # Whether the mean lost most of the sound of the last piece, and of all pieces so far.
+        self.last_cancelled = self.is_cancelled = False
         if is_sound_file(audio):
             self.part = sound_file_part(audio)
         else:
@@ -226,8 +226,7 @@ class Recording:
                 n = room // channels
             reader.energy_of_sum = reader.energy_of_channels = 0
             samples = self.read(n, mono, dtype)
-            if block:
-                of_sum = of_channels = 0
+            self.last_cancelled = cancels(reader.energy_of_sum, reader.energy_of_channels)
             of_sum += reader.energy_of_sum
             of_channels += reader.energy_of_channels
             self.is_cancelled = cancels(of_sum, of_channels)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import pyvoice
 from pyvoice.audio.resampling import resampled_blocks
+from tests.support.learning import write_wav
 from tests.support.signals import noise
 
 pytestmark = pytest.mark.usefixtures("isa")
@@ -103,3 +104,12 @@ def test_a_feature_stream_resamples_its_input(input_sr, n, lengths, by_column):
         with pytest.raises(pyvoice.StreamError, match="flushed"):
             stream.process(y[:0])
         stream.reset()
+
+
+@pytest.mark.parametrize(("sr", "offset"), [(48000, 0), (44100, 0.3), (22050, -7)])
+def test_a_long_wav_file_is_resampled_as_it_is_read(sr, offset, tmp_path):
+    path = write_wav(tmp_path / "long.wav", noise(400001), sr)
+    whole, _ = pyvoice.load(path, sr=None, offset=offset)
+    found, rate = pyvoice.load(path, sr=16000, offset=offset)
+    assert rate == 16000
+    np.testing.assert_array_equal(found, pyvoice.resample(whole, orig_sr=sr, target_sr=16000))
