@@ -21,6 +21,9 @@ NOT_LEVELLED = (
 def _responses(extractor: Extractor) -> tuple[Array, Array]:
     """The `exponents` and `slopes` of a `Level`, found by turning two sounds up."""
     white = np.random.default_rng(0).uniform(-0.02, 0.02, (2, int(extractor.sr)))
+    # A buzz in the first half, for the values that exist only in a voice.
+    cycles = np.arange(white.shape[1] // 2) * 130 / extractor.sr
+    white[:, : len(cycles)] += 0.1 * (cycles % 1 - 0.5)
     sounds = white[0], (white[1] + 0.5 * np.roll(white[1], 1)) * np.linspace(0.5, 3, white.shape[1])
     gain = 10 ** (_PROBE_GAIN_DB / 20)
     quiet = np.array([extractor(y, extractor.sr) for y in sounds], float)
