@@ -44,7 +44,7 @@ def _parts(pieces: Iterable[Array], context: int, alignment: int) -> Iterator[_P
     yield _Part(np.concatenate(held), offset, begin, n_received)
 
 
-def _joined(blocks: list[tuple[Array, float]], sr: float) -> Array:
+def joined_at(blocks: list[tuple[Array, float]], sr: float) -> Array:
     def joined(pieces: list[Array]) -> Array:
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 
@@ -64,7 +64,7 @@ def pool_blocks(plan: native.Plan, sr: float, read: ReadBlocks, pooled: Array) -
         if n_held > MOST_HELD:
             break
     else:
-        return plan.run(_joined(held, sr), pooled, pooled=True)
+        return plan.run(joined_at(held, sr), pooled, pooled=True)
 
     clip = native.LongClip(plan, pooled)
 

@@ -10,7 +10,7 @@ import numpy as np
 from pyvoice._base.arrays import Array
 from pyvoice._base.checks import chosen_names
 from pyvoice.errors import ParameterError
-from pyvoice.extraction.long_files import ReadBlocks, _joined
+from pyvoice.extraction.long_files import ReadBlocks, joined_at
 
 # The core pools these as it goes, in this order.
 RUNNING_POOLINGS = ("mean", "std")
@@ -39,7 +39,7 @@ def held_whole(read: ReadBlocks, sr: float) -> Array:
                 f"the recording has over {_MOST_SAMPLES:,} samples, too many for percentiles or "
                 "deltas; pool by mean and std, or cut it into parts"
             )
-    return _joined(held, sr)
+    return joined_at(held, sr)
 
 
 def _delta(rows: Array, order: int) -> Array:

@@ -16,13 +16,9 @@ from pyvoice.errors import ParameterError
 from pyvoice.extraction.families import (
     DEFAULT_FAMILIES,
     FAMILIES,
-    STACKS,
     family_names,
-    family_of,
 )
 from pyvoice.extraction.pooling import DELTA_SUFFIXES, pooling_names
-
-__all__ = ["DEFAULT_FAMILIES", "FAMILIES", "STACKS", "chosen_names", "family_names", "family_of"]
 
 
 class About(NamedTuple):
