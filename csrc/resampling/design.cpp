@@ -67,6 +67,14 @@ ResamplerDesign soxr_hq(double in_rate, double out_rate) {
   return design;
 }
 
+// resampy places output i at i * step. Rounding can put that just before an input that it should
+// fall on, which moves its weights. The phases then do not repeat.
+bool phases_repeat(Ratio ratio, double step) {
+  for (Index period = 1; period <= 1024; ++period)
+    if (period * ratio.up * step < period * ratio.down) return false;
+  return ratio.up > 0;
+}
+
 // ---- resampy's filters (Smith's band-limited interpolation). It reads them from a table with
 // `resolution` entries per zero crossing, and rounds its stride through that down to whole entries.
 ResamplerDesign from_table(double in_rate, double out_rate, const Lowpass& filter,
@@ -82,6 +90,9 @@ ResamplerDesign from_table(double in_rate, double out_rate, const Lowpass& filte
     return is_read ? scale * filter(time) : 0;
   };
   const Index reach = std::lrint(std::ceil(filter.half_width() / stride));
+  const double step = 1 / (out_rate / in_rate);
+  if (out_rate < in_rate && !phases_repeat(lowest_terms(in_rate, out_rate), step))
+    return {{{step, 1, reach, weight}}, {}, {}, 0};
   return {{{in_rate, out_rate, reach, weight}}, {}, {}, 0};
 }
 

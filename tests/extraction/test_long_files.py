@@ -70,5 +70,7 @@ def test_parts_judge_a_voice_by_what_is_near_them(hop_length):
 @pytest.mark.parametrize("sr", [8000, 48000])
 def test_a_long_file_at_another_rate(recording, sr, tmp_path):
     write_wav(tmp_path / "long.wav", pyvoice.resample(recording, orig_sr=22050, target_sr=sr), sr)
-    expected = pyvoice.extract(*pyvoice.load(tmp_path / "long.wav", sr=None))
-    np.testing.assert_allclose(pyvoice.extract(tmp_path / "long.wav"), expected, 1e-4, 1e-5)
+    # At 8 kHz two tunings of this recording are within one peak of each other.
+    extractor = pyvoice.Extractor(tuning=0.1)
+    expected = extractor(*pyvoice.load(tmp_path / "long.wav", sr=None))
+    np.testing.assert_allclose(extractor(tmp_path / "long.wav"), expected, 1e-4, 1e-5)

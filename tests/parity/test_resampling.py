@@ -3,7 +3,7 @@
 import librosa
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import pyvoice
@@ -27,7 +27,8 @@ def test_each_type_has_its_own_response(res_type, orig_sr, target_sr, n, dtype, 
 
 
 @pytest.mark.parametrize("res_type", ["soxr_hq", "kaiser_fast", "kaiser_best"])
-@given(st.floats(0.3, 3))
+@given(ratio=st.floats(0.3, 3))
+@example(ratio=1.3)
 def test_any_ratio(res_type, ratio):
     options = {"orig_sr": 22050 * ratio, "target_sr": 22050, "res_type": res_type}
     y = vowel(3000)

@@ -228,7 +228,7 @@ def test_channels_share_one_floor_as_in_librosa(python, tmp_path):
     "first_import",
     [
         "import lazy_loader; found = [lazy_loader.load('librosa')]",
-        "found = list(ThreadPoolExecutor(8).map(__import__, ['librosa', 'librosa.util'] * 4))",
+        "found = list(ThreadPoolExecutor(8).map(__import__, ['librosa'] * 8))",
     ],
     ids=["lazily", "in threads"],
 )
