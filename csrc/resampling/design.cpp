@@ -18,11 +18,25 @@ TapStep step_of(double in_rate, double out_rate, const Lowpass& filter, double g
 // Its chain of steps is followed too, and not only the overall response: each step drops what
 // rings before time 0, and that shows in a clip's first frames.
 
+// A half-band filter: its middle tap is 1/2 and its other even ones are 0. These are the odd ones.
+TapStep halving_step(double spare_db) {
+  const std::vector<double> taps =
+      spare_db < 10
+          ? std::vector{0.311546332,  -0.087344662, 0.036814552,  -0.015189472, 0.005454123,
+                        -0.001564278, 0.000318270,  -0.000035097, 0.000000193}
+          : std::vector{0.312270252,  -0.089221430, 0.039139757,  -0.017250617, 0.006858884,
+                        -0.002304367, 0.000609656,  -0.000113404, 0.000011260};
+  return {2, 1, 2 * length_of(taps), [taps](double, Index tap) {
+            if (tap % 2 == 0) return tap == 0 ? 0.5 : 0.0;
+            return taps[std::abs(tap) / 2];
+          }};
+}
+
 // The sharp filter, for a band that ends at 1 / narrowing of Nyquist. With more steps in the chain
 // it is `spare_db` deeper.
 SharpStep sharp_step(Ratio ratio, double narrowing, double spare_db) {
   const Index multiple = ratio.up == 4 && ratio.down < 4 ? 4 : 2;
-  const double least_reach = (96.252 + 0.8228 * spare_db) * narrowing;
+  const double least_reach = (96.252 + 0.8226 * spare_db) * narrowing;
   const Index reach = round_up(std::lrint(std::ceil(least_reach)), multiple);
   return {ratio.up, ratio.down, {0.956872 / narrowing, reach + 0.5, 13.04004 + 0.1115 * spare_db}};
 }
@@ -30,10 +44,10 @@ SharpStep sharp_step(Ratio ratio, double narrowing, double spare_db) {
 // Interpolation in a signal that fills only part of its band, so that a short filter will do.
 TapStep interpolation_step(double in_rate, double out_rate, double cutoff, double stop_band,
                            Index tap_multiple) {
-  const Index least_taps = std::lrint(std::ceil(8.9528 / (stop_band - cutoff)));
-  const Index n_phases = lowest_terms(in_rate, out_rate).up;
-  const double half_width =
-      round_up(least_taps, tap_multiple) / 2.0 - (n_phases ? 0.25 / n_phases : 0);
+  const Index up = lowest_terms(in_rate, out_rate).up;
+  const Index n_phases = up > 0 && up <= 2048 ? up : 512, grid = std::max<Index>(n_phases, 19);
+  const Index length = std::lrint(std::ceil(8.9528 / (stop_band - cutoff) * grid + 1));
+  const double half_width = round_up(length / grid + 1, tap_multiple) / 2.0 - 0.25 / n_phases;
   return step_of(in_rate, out_rate, {cutoff, half_width, 14.062});
 }
 
@@ -47,9 +61,7 @@ ResamplerDesign soxr_hq(double in_rate, double out_rate) {
   const Index largest = std::max(ratio.up, ratio.down);
   const bool is_simple = ratio.up && (largest < 5 || (ratio.up == 5 && ratio.down == 1));
   const double spare_db = 20 * std::log10((1 + n_halvings) * (is_simple ? 1 : 2));
-  const Lowpass half_band =
-      spare_db < 10 ? Lowpass(0.5, 17.47, 13.635) : Lowpass(0.5, 18.86, 14.109);
-  design.before.assign(n_halvings, step_of(2, 1, half_band));
+  design.before.assign(n_halvings, halving_step(spare_db));
   if (is_simple) {
     design.sharp.push_back(sharp_step(ratio, largest, spare_db));
     return design;
@@ -120,7 +132,7 @@ Ratio lowest_terms(double in_rate, double out_rate) {
 
 ResamplerDesign design_resampler(double in_rate, double out_rate, const std::string& res_type) {
   if (in_rate == out_rate)
-    return {{{1, 1, 1, [](double, Index tap) { return tap == 0; }}}, {}, {}, 0};
+    return {{{1, 1, 1, [](double, Index tap) { return tap == 0; }}}, {}, {}, 1};
   if (res_type == "soxr_hq") return soxr_hq(in_rate, out_rate);
   if (res_type == "polyphase") return polyphase(in_rate, out_rate);
   if (res_type == "kaiser_best")

@@ -251,6 +251,7 @@ class Page(html.parser.HTMLParser):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+@pytest.mark.slow
 def test_the_report_in_a_browser_keeps_names_as_text():
     name = "<svg onload=document.title='run'>.wav"
     woman, man = voices()

@@ -60,8 +60,7 @@ def test_tones_that_stop_abruptly(hz):
     ),
 )
 def test_cqt_parameters(y, sr, arguments):
-    # The bound is relative, and bins below a vowel would hold only soxr's aliasing, 135 dB down.
-    check_cqt(y + noise(len(y), dtype=y.dtype), sr=sr, **arguments)
+    check_cqt(y, sr=sr, **arguments)
 
 
 def test_bins_up_to_nyquist():
