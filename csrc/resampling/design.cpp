@@ -18,6 +18,8 @@ TapStep step_of(double in_rate, double out_rate, const Lowpass& filter, double g
 // Its chain of steps is followed too, and not only the overall response: each step drops what
 // rings before time 0, and that shows in a clip's first frames.
 
+constexpr Index kMostPhases = 2048;
+
 // A half-band filter: its middle tap is 1/2 and its other even ones are 0. These are the odd ones.
 TapStep halving_step(double spare_db) {
   const std::vector<double> taps =
@@ -36,7 +38,7 @@ TapStep halving_step(double spare_db) {
 // it is `spare_db` deeper.
 SharpStep sharp_step(Ratio ratio, double narrowing, double spare_db) {
   const Index multiple = ratio.up == 4 && ratio.down < 4 ? 4 : 2;
-  const double least_reach = (96.252 + 0.8226 * spare_db) * narrowing;
+  const double least_reach = (96.252 + (0.8219 + 1.15e-4 * spare_db) * spare_db) * narrowing;
   const Index reach = round_up(std::lrint(std::ceil(least_reach)), multiple);
   return {ratio.up, ratio.down, {0.956872 / narrowing, reach + 0.5, 13.04004 + 0.1115 * spare_db}};
 }
@@ -45,7 +47,8 @@ SharpStep sharp_step(Ratio ratio, double narrowing, double spare_db) {
 TapStep interpolation_step(double in_rate, double out_rate, double cutoff, double stop_band,
                            Index tap_multiple) {
   const Index up = lowest_terms(in_rate, out_rate).up;
-  const Index n_phases = up > 0 && up <= 2048 ? up : 512, grid = std::max<Index>(n_phases, 19);
+  const Index n_phases = up > 0 && up <= kMostPhases ? up : 512,
+              grid = std::max<Index>(n_phases, 19);
   const Index length = std::lrint(std::ceil(8.9528 / (stop_band - cutoff) * grid + 1));
   const double half_width = round_up(length / grid + 1, tap_multiple) / 2.0 - 0.25 / n_phases;
   return step_of(in_rate, out_rate, {cutoff, half_width, 14.062});
@@ -53,6 +56,13 @@ TapStep interpolation_step(double in_rate, double out_rate, double cutoff, doubl
 
 ResamplerDesign soxr_hq(double in_rate, double out_rate) {
   ResamplerDesign design{{}, {}, {}, 0.5};
+  // Rates with fractions may still have a simple ratio, which shapes the filters.
+  for (double up = 1; up <= kMostPhases && !lowest_terms(in_rate, out_rate).up; ++up) {
+    const double down = up * in_rate / out_rate;
+    if (std::abs(down - std::round(down)) > 1e-12 * down) continue;
+    in_rate = std::round(down);
+    out_rate = up;
+  }
   // Only the ratio counts, so doubling the output's rate stands for halving the input's.
   Index n_halvings = 0;
   for (; in_rate >= 4 * out_rate; out_rate *= 2) ++n_halvings;

@@ -60,7 +60,8 @@ def test_tones_that_stop_abruptly(hz):
     ),
 )
 def test_cqt_parameters(y, sr, arguments):
-    check_cqt(y, sr=sr, **arguments)
+    # The bound is relative, and a lone bin below a vowel would hold nothing but rounding.
+    check_cqt(y + noise(len(y), dtype=y.dtype), sr=sr, **arguments)
 
 
 def test_bins_up_to_nyquist():
