@@ -113,8 +113,8 @@ double quality_factor(const CqtOptions& options) {
 std::vector<Index> octave_halvings(double sr, const CqtOptions& options, double tuning) {
   check_options(sr, options, tuning);
   const double q = quality_factor(options);
-  const double top =
-      bin_frequency(sr, options, tuning, options.n_bins - 1) * (1 + cosine_window_bandwidth(options.window) / (2 * q));
+  const double top = bin_frequency(sr, options, tuning, options.n_bins - 1) *
+                     (1 + cosine_window_bandwidth(options.window) / (2 * q));
   require(top <= 0.5, "the top constant-Q filter reaches ", top * sr, " Hz, above Nyquist (",
           sr / 2, " Hz); use fewer bins or octaves, or a higher sample rate");
 
@@ -146,7 +146,8 @@ CqtTable<T>::CqtTable(const KernelSet& set, double sr, const CqtOptions& options
     } else {
       std::vector<double> frequencies;
       for (Index bin = octave.first_bin; bin < end; ++bin)
-        frequencies.push_back(std::ldexp(bin_frequency(sr, options, tuning, bin), static_cast<int>(octave.halvings)));
+        frequencies.push_back(
+            std::ldexp(bin_frequency(sr, options, tuning, bin), static_cast<int>(octave.halvings)));
       octave.filters =
           std::make_shared<OctaveFilters<T>>(design_octave<T>(set, options, frequencies, q));
       filter_bytes += bytes_of(octave.filters->bands, octave.filters->weights);
