@@ -32,14 +32,15 @@ test-wheel: $(VENV)/.tools
 	tests/check_install $$PWD/dist/*.whl
 	tests/check_lowest $$PWD/dist/*.whl
 
-# In an environment of its own. ASan's address space rules out the tests that cap or measure memory.
+# In an environment of its own. ASan's address space rules out the tests that cap or measure memory,
+# and the folders that are left out add only Python to what the others run.
 test-sanitized: SANITIZED := build/sanitized
 test-sanitized:
 	CXXFLAGS="-fsanitize=address,undefined -fno-sanitize-recover=all -Og -g1" SKBUILD_CMAKE_BUILD_TYPE=None \
 		SKBUILD_BUILD_DIR=$(SANITIZED)/cmake $(MAKE) VENV=$(SANITIZED) $(SANITIZED)/.extra-test
 	LD_PRELOAD="$$($(CXX) -print-file-name=libasan.so) $$($(CXX) -print-file-name=libstdc++.so)" \
 		ASAN_OPTIONS=detect_leaks=0 $(SANITIZED)/bin/pytest --capture=sys -m "not slow" \
-		-k "not memory and not embedding" $(ARGS)
+		-k "not memory and not embedding" $(addprefix --ignore=tests/,corpus evaluation patch studies) $(ARGS)
 
 lint: $(VENV)/.extra-lint
 	$(BIN)/ruff check
