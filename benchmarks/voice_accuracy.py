@@ -13,7 +13,8 @@ from scipy import signal
 import pyvoice
 from pyvoice._base.text import aligned
 from pyvoice.corpus.dataset import RowChoice
-from pyvoice.training.voice.procedure import bucket, read_voices, scored
+from pyvoice.evaluation.models import held_out_rows
+from pyvoice.training.voice.procedure import bucket, read_voices
 from pyvoice.training.voice.utterances import HOP, analyse
 
 SR = 16000
@@ -46,7 +47,10 @@ CONDITIONS = {"telephone": telephone, "white noise at 10 dB": noisy, "1 s of spe
 
 
 def row(name, found, y, speakers):
-    result = scored(found, ["female", "male"], y, speakers)
+    labels = ["female", "male"]
+    result = pyvoice.Evaluation.of(
+        "voice_net", name, labels, held_out_rows(found, labels, y, speakers)
+    )
     recalls = {label: part["recall"] for label, part in result.per_class.items()}
     shares = {
         kind: np.mean([p.label == kind for p in found]) for kind in ("uncertain", "no_speech")

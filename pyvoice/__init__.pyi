@@ -18,7 +18,7 @@ from ._patch import patch_librosa as patch_librosa
 from .about import build_info as build_info
 from .about import get_cmake_dir as get_cmake_dir
 from .about import get_include as get_include
-from .audio.resampling import ResampleStream as ResampleStream
+from .audio.resample_streams import ResampleStream as ResampleStream
 from .auditing import Audit as Audit
 from .auditing import audit as audit
 from .core import A4_to_tuning as A4_to_tuning

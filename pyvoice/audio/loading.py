@@ -12,7 +12,8 @@ from pyvoice._base.arrays import FLOAT32, FLOAT64, Array, result_type
 from pyvoice._base.checks import positive_real, real
 from pyvoice.audio.facts import file_duration
 from pyvoice.audio.recording import MOST_DECODED, Recording
-from pyvoice.audio.resampling import ResampleStream, check_quality, resample
+from pyvoice.audio.resample_streams import ResampleStream
+from pyvoice.audio.resampling import check_quality, resample
 from pyvoice.audio.sound_files import is_sound_file
 from pyvoice.audio.sources import AudioFile
 from pyvoice.errors import ParameterError

@@ -13,7 +13,7 @@ import numpy as np
 from pyvoice import __version__
 from pyvoice._base.arrays import FLOAT32, Array
 from pyvoice._base.checks import integer
-from pyvoice.audio.resampling import resampled_blocks
+from pyvoice.audio.resample_streams import resampled_blocks
 from pyvoice.corpus.clips import Corpus
 from pyvoice.corpus.journal import resumable
 from pyvoice.corpus.running import Summary, run

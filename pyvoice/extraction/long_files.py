@@ -9,7 +9,8 @@ import numpy as np
 
 from pyvoice._base.arrays import FLOAT32, Array
 from pyvoice._native import native
-from pyvoice.audio.resampling import resample, resampled_blocks
+from pyvoice.audio.resample_streams import resampled_blocks
+from pyvoice.audio.resampling import resample
 
 # Gives a file's samples from the start each time: one float32 channel and its rate, in pieces.
 ReadBlocks = Callable[[], Iterable[tuple[Array, float]]]

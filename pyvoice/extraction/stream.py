@@ -5,7 +5,7 @@ from typing import Any
 
 from pyvoice._native import native
 from pyvoice._plans.cache import plan_for
-from pyvoice.audio.resampling import stream_plan
+from pyvoice.audio.resample_streams import stream_plan
 from pyvoice.errors import ParameterError
 from pyvoice.extraction.recipe import (
     OPTIONS,

@@ -9,7 +9,8 @@ import numpy as np
 from pyvoice._base.arrays import Array
 from pyvoice._learning.rows import checked_features, synthetic_rows
 from pyvoice.audio.clips import Sound, whole_clip
-from pyvoice.audio.resampling import StreamResampler, resample
+from pyvoice.audio.resample_streams import ChunkResampler
+from pyvoice.audio.resampling import resample
 from pyvoice.errors import ParameterError
 from pyvoice.extraction.extractor import Extractor
 from pyvoice.extraction.stored import outdated_notes
@@ -172,8 +173,8 @@ def feature_model(description: dict[str, Any], payload: bytes) -> FeatureModel:
 class _Listener:
     def __init__(self, model: FeatureModel, sr: float) -> None:
         self._model, (extractor, rate) = model, model.route(sr)
-        self._narrow = StreamResampler(sr, rate)
-        self._to_extractor = StreamResampler(rate, extractor.sr)
+        self._narrow = ChunkResampler(sr, rate)
+        self._to_extractor = ChunkResampler(rate, extractor.sr)
         self._means, self._voice = extractor.running_means(), bundled_model().listen(sr)
         self._first, self._sounded = None, False
 

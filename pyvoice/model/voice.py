@@ -11,7 +11,7 @@ from pyvoice._base.arrays import FLOAT32, Array
 from pyvoice._base.checks import positive_real
 from pyvoice._native import native
 from pyvoice.audio.clips import Sound, blocks
-from pyvoice.audio.resampling import StreamResampler
+from pyvoice.audio.resample_streams import ChunkResampler
 from pyvoice.errors import ParameterError
 from pyvoice.model.archive import read_archive
 from pyvoice.model.network import RATE
@@ -38,7 +38,7 @@ class _Listener:
                 f"the audio's rate is {sr:g} Hz; the voice model needs {LOWEST_RATE}"
             )
         self._sr, self._offset = sr, None
-        self._resampler = StreamResampler(sr, RATE, for_features=False)
+        self._resampler = ChunkResampler(sr, RATE, for_features=False)
 
     def process(self, chunk: Array, last: bool = False) -> Array:
         if self._sr != RATE and len(chunk):
@@ -112,7 +112,7 @@ class VoiceModel(Model):
 
     def speech_seconds(self, y: Array, sr: float) -> float:
         listener = native.Listener(self.network)
-        resampler = StreamResampler(sr, RATE, for_features=False)
+        resampler = ChunkResampler(sr, RATE, for_features=False)
         listener.process(resampler(y.astype(FLOAT32), last=True), last=True)
         return self.answer(*listener.estimate()).speech_seconds
 

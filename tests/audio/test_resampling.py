@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyvoice
-from pyvoice.audio.resampling import resampled_blocks
+from pyvoice.audio.resample_streams import resampled_blocks
 from tests.support.learning import write_wav
 from tests.support.signals import noise
 
