@@ -66,6 +66,8 @@ Demuxer::Demuxer(const av::Library& library, const Source& source, const TrackCh
   file_->pb = input_.context;
   // A playlist, whatever its name, would otherwise make FFmpeg open other files or URLs.
   if (av_.av_opt_set(file_, "protocol_whitelist", "none", 0) < 0) throw std::bad_alloc();
+  // FFmpeg would search the first seconds of plain samples for a disguised DTS stream.
+  if (choice.demuxer == "w64") av_.av_opt_set(file_, "max_probe_packets", "1", 0);
   const av::Named* known =
       choice.demuxer.empty() ? nullptr : av_.av_find_input_format(choice.demuxer.c_str());
   const int status = av_.avformat_open_input(file_.address(), choice.name.c_str(), known, nullptr);

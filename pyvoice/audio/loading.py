@@ -21,7 +21,7 @@ from pyvoice.errors import ParameterError
 __all__ = ["AudioFile", "check_span", "file_duration", "joined", "load"]
 
 # Small enough to stay in the processor's cache on its way to the resampler.
-_BLOCK_LENGTH = 1 << 15
+_BLOCK_LENGTH = 1 << 16
 
 
 def check_span(offset: Any, duration: Any) -> tuple[float, float | None]:
