@@ -24,7 +24,6 @@ class Resampler {
  public:
   Resampler(const KernelSet& set, const ResamplerOptions& options);
 
-  double ratio() const { return ratio_; }
   // The outputs of a signal of n samples, and how many of those are not just padding.
   Index length(Index n) const { return std::llrint(std::ceil(n * ratio_)); }
   Index unpadded_length(Index n) const;

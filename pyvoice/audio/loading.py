@@ -10,7 +10,6 @@ from numpy.typing import DTypeLike
 
 from pyvoice._base.arrays import FLOAT32, FLOAT64, Array, result_type
 from pyvoice._base.checks import positive_real, real
-from pyvoice.audio.facts import file_duration
 from pyvoice.audio.recording import MOST_DECODED, Recording
 from pyvoice.audio.resample_streams import ResampleStream
 from pyvoice.audio.resampling import check_quality, resample
@@ -18,7 +17,7 @@ from pyvoice.audio.sound_files import is_sound_file
 from pyvoice.audio.sources import AudioFile
 from pyvoice.errors import ParameterError
 
-__all__ = ["AudioFile", "check_span", "file_duration", "joined", "load"]
+__all__ = ["AudioFile", "check_span", "joined", "load"]
 
 # Small enough to stay in the processor's cache on its way to the resampler.
 _BLOCK_LENGTH = 1 << 16

@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 from pyvoice._base.arrays import Array, as_array, as_matrix, as_signal, mix_down
 from pyvoice._base.checks import integer, positive_real
 from pyvoice._native import native
-from pyvoice.audio.loading import AudioFile, file_duration
+from pyvoice.audio.facts import file_duration
+from pyvoice.audio.sources import AudioFile
 from pyvoice.errors import ParameterError
 
 

@@ -56,15 +56,24 @@ def joined_at(blocks: list[tuple[Array, float]], sr: float) -> Array:
     return joined(stretches)
 
 
-def pool_blocks(plan: native.Plan, sr: float, read: ReadBlocks, pooled: Array) -> Array:
-    """As `plan.run(samples, pooled, pooled=True)`, for the samples brought to `sr`."""
-    blocks, held, n_held = iter(read()), [], 0.0
+def hold(
+    blocks: Iterator[tuple[Array, float]], sr: float, most: int
+) -> tuple[list[tuple[Array, float]], bool]:
+    """Blocks until they pass `most` samples, at their rate or at `sr`, and whether they all fit."""
+    held, n_held = [], 0.0
     for samples, rate in blocks:
         held.append((samples, rate))
         n_held += len(samples) * max(1, sr / rate)
-        if n_held > MOST_HELD:
-            break
-    else:
+        if n_held > most:
+            return held, False
+    return held, True
+
+
+def pool_blocks(plan: native.Plan, sr: float, read: ReadBlocks, pooled: Array) -> Array:
+    """As `plan.run(samples, pooled, pooled=True)`, for the samples brought to `sr`."""
+    blocks = iter(read())
+    held, fits = hold(blocks, sr, MOST_HELD)
+    if fits:
         return plan.run(joined_at(held, sr), pooled, pooled=True)
 
     clip = native.LongClip(plan, pooled)

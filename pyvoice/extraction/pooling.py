@@ -10,7 +10,7 @@ import numpy as np
 from pyvoice._base.arrays import Array
 from pyvoice._base.checks import chosen_names
 from pyvoice.errors import ParameterError
-from pyvoice.extraction.long_files import ReadBlocks, joined_at
+from pyvoice.extraction.long_files import ReadBlocks, hold, joined_at
 
 # The core pools these as it goes, in this order.
 RUNNING_POOLINGS = ("mean", "std")
@@ -30,15 +30,12 @@ def pooling_names(given: Any) -> tuple[str, ...]:
 
 def held_whole(read: ReadBlocks, sr: float) -> Array:
     """All of a recording's samples at `sr`, unless they would fill over a gigabyte."""
-    held, n_samples = [], 0.0
-    for samples, rate in read():
-        held.append((samples, rate))
-        n_samples += len(samples) * max(1, sr / rate)
-        if n_samples > _MOST_SAMPLES:
-            raise ParameterError(
-                f"the recording has over {_MOST_SAMPLES:,} samples, too many for percentiles or "
-                "deltas; pool by mean and std, or cut it into parts"
-            )
+    held, fits = hold(iter(read()), sr, _MOST_SAMPLES)
+    if not fits:
+        raise ParameterError(
+            f"the recording has over {_MOST_SAMPLES:,} samples, too many for percentiles or "
+            "deltas; pool by mean and std, or cut it into parts"
+        )
     return joined_at(held, sr)
 
 
